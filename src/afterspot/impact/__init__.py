@@ -1,0 +1,1 @@
+"""The TV-Impact paper: CausalImpact on each ad group, and its four measures."""

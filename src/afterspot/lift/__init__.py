@@ -1,0 +1,1 @@
+"""Lift from one structural model over a brand's whole timeline."""

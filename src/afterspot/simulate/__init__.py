@@ -1,0 +1,1 @@
+"""Seeded simulations for the demo, tests and benchmarks. No estimator imports from here."""
