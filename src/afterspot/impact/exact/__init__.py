@@ -1,0 +1,1 @@
+"""tfp-causalimpact's posterior, computed without sampling. docs/engines.md states the model."""
