@@ -1,0 +1,4 @@
+select
+    airing_id,
+    impressions as audience
+from {{ ref('dim_airings') }}

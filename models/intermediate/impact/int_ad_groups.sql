@@ -1,0 +1,36 @@
+with windows as (
+    select * from {{ ref('int_airing_windows') }}
+),
+
+grids as (
+    select * from {{ ref('int_brand_grids') }}
+),
+
+ad_groups as (
+    select
+        ad_group_id,
+        brand,
+        count(*) as airing_count,
+        min(starts_s) as starts_s,
+        max(ends_s) as ends_s
+    from windows
+    group by all
+),
+
+binned as (
+    select
+        ad_groups.*,
+        grids.bin_s,
+        floor(ad_groups.starts_s / grids.bin_s)::bigint * grids.bin_s as first_bin_s
+    from ad_groups
+    inner join grids using (brand)
+)
+
+-- A bin in which one group ends and the next starts goes to the next, never to both.
+select
+    *,
+    least(
+        ceil(ends_s / bin_s)::bigint * bin_s,
+        lead(first_bin_s) over (partition by brand order by starts_s)
+    ) as end_bin_s
+from binned

@@ -1,0 +1,107 @@
+models:
+  - name: dim_airings
+    description: >
+      One row per airing, as it was read.
+    columns:
+      - name: airing_id
+        data_type: varchar
+        description: '{{ doc("airing_id") }}'
+        constraints: [type: not_null]
+        data_tests: [unique]
+      - name: spot_id
+        data_type: varchar
+        description: '{{ doc("spot_id") }}'
+      - name: brand
+        data_type: varchar
+        description: '{{ doc("brand") }}'
+        constraints: [type: not_null]
+      - name: aired_at
+        data_type: timestamptz
+        description: '{{ doc("aired_at") }}'
+        constraints: [type: not_null]
+      - name: station
+        data_type: varchar
+        description: '{{ doc("station") }}'
+        constraints: [type: not_null]
+      - name: market
+        data_type: varchar
+        description: The local market. Empty for a national airing.
+      - name: duration_s
+        data_type: double
+        description: The spot's length in seconds.
+      - name: cost
+        data_type: double
+        description: '{{ doc("cost") }}'
+      - name: impressions
+        data_type: double
+        description: The audience that the log gives.
+      - name: grp
+        data_type: double
+        description: The gross rating points that the log gives.
+      - name: program
+        data_type: varchar
+        description: The program that it aired in.
+      - name: creative
+        data_type: varchar
+        description: The commercial that aired.
+      - name: tracking_key
+        data_type: varchar
+        description: The phone number, address or code that the commercial showed.
+      - name: attributes
+        data_type: map(varchar, varchar)
+        description: The log's other columns, by name.
+      - name: time_precision_s
+        data_type: integer
+        description: "60 when the log gives times only to the minute, otherwise 1."
+      - name: aired_on
+        data_type: date
+        description: The local date.
+        constraints: [type: not_null]
+      - name: local_time
+        data_type: time
+        description: The local clock time.
+        constraints: [type: not_null]
+      - name: weekday
+        data_type: varchar
+        description: The local day of the week.
+        constraints: [type: not_null]
+      - name: daypart
+        data_type: varchar
+        description: The local daypart, from the `dayparts` seed.
+        constraints: [type: not_null]
+      - name: source_file
+        data_type: varchar
+        description: The file that it came from.
+      - name: source_row
+        data_type: bigint
+        description: Its row in that file.
+
+  - name: fct_traffic_gaps
+    description: >
+      One row per stretch of traffic that counts as missing.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [brand, channel, starts_at]}
+    columns:
+      - name: brand
+        data_type: varchar
+        description: '{{ doc("brand") }}'
+        constraints: [type: not_null]
+      - name: cause
+        data_type: varchar
+        description: "`outage` for a silence too long to be chance, or `negative_count`."
+        constraints: [type: not_null]
+      - name: channel
+        data_type: varchar
+        description: The channel with the negative count. Empty for an outage.
+      - name: starts_at
+        data_type: timestamptz
+        description: The start of the gap.
+        constraints: [type: not_null]
+      - name: ends_at
+        data_type: timestamptz
+        description: The end of the gap.
+        constraints: [type: not_null]
+      - name: expected_sessions
+        data_type: double
+        description: A low estimate of the sessions that an outage hid.

@@ -1,0 +1,45 @@
+with spots as (
+    select * from {{ ref('stg_spots') }}
+),
+
+settings as (
+    select * from {{ ref('settings') }}
+),
+
+dayparts as (
+    select * from {{ ref('dayparts') }}
+),
+
+localised as (
+    select
+        spots.*,
+        timezone(settings.timezone, spots.aired_at) as local_clock
+    from spots
+    cross join settings
+)
+
+select
+    localised.airing_id,
+    localised.spot_id,
+    localised.brand,
+    localised.aired_at,
+    localised.station,
+    localised.market,
+    localised.duration_s,
+    localised.cost,
+    localised.impressions,
+    localised.grp,
+    localised.program,
+    localised.creative,
+    localised.tracking_key,
+    localised.attributes,
+    localised.time_precision_s::integer as time_precision_s,
+    localised.local_clock::date as aired_on,
+    localised.local_clock::time as local_time,
+    dayname(localised.local_clock) as weekday,
+    dayparts.daypart,
+    localised.source_file,
+    localised.source_row::bigint as source_row
+from localised
+asof left join dayparts on localised.local_clock::time >= dayparts.local_start
+order by localised.brand, localised.aired_at, localised.airing_id

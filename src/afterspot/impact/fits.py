@@ -1,0 +1,97 @@
+"""Fits CausalImpact to every real and imaginary ad, and returns one row for each."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyRelation
+from numpy.typing import NDArray
+
+from afterspot.impact.controls import Selection, SelectionOptions, select_controls
+from afterspot.impact.engines import forecast
+from afterspot.impact.timelines import BrandTimeline
+from afterspot.impact.windows import Forecast
+from afterspot.settings import Settings
+
+CONTROL = pa.struct(
+    dict.fromkeys(["control_brand", "control_kind", "control_series"], pa.string())
+    | {"correlation": pa.float64()}
+)
+BIN = pa.struct(
+    {"bin_start_s": pa.int64()}
+    | dict.fromkeys(
+        ["actual", "counterfactual", "counterfactual_lower", "counterfactual_upper"], pa.float64()
+    )
+)
+SCHEMA = pa.schema(
+    {"window_id": pa.string(), "brand": pa.string(), "is_imaginary": pa.bool_()}
+    | {"status": pa.string(), "controls": pa.list_(CONTROL), "bins": pa.list_(BIN)}
+    | dict.fromkeys(["total_lower", "total_upper", "squared_error", "absolute_error"], pa.float64())
+)
+
+
+def read_windows(ad_groups: DuckDBPyRelation, imaginary_ads: DuckDBPyRelation) -> pa.Table:
+    shared = "brand, first_bin_s, end_bin_s"
+    real = ad_groups.select(f"ad_group_id as window_id, false as is_imaginary, {shared}")
+    imaginary = imaginary_ads.select(f"imaginary_ad_id, true, {shared}")
+    return real.union(imaginary).order("brand, first_bin_s, window_id").to_arrow_table()
+
+
+def fit_windows(
+    timelines: Iterable[BrandTimeline], windows: pa.Table, settings: Settings
+) -> pa.Table:
+    tables = [SCHEMA.empty_table()]
+    for brand in timelines:
+        own = windows.filter(pc.field("brand") == brand.brand)
+        selection = select_windows(brand, own, settings)
+        prediction = forecast(selection.windows, settings.engine, settings.interval_level)
+        tables.append(_as_table(brand, own, selection, prediction))
+    return pa.concat_tables(tables)
+
+
+def select_windows(brand: BrandTimeline, windows: pa.Table, settings: Settings) -> Selection:
+    options = SelectionOptions(
+        settings.impact_duration_s, settings.correlation_threshold, settings.control_limit
+    )
+    starts, ends = (
+        (windows[edge].to_numpy() - brand.starts_s) // brand.timeline.bin_s
+        for edge in ("first_bin_s", "end_bin_s")
+    )
+    return select_controls(brand.timeline, starts, ends, options)
+
+
+def _as_table(
+    brand: BrandTimeline, windows: pa.Table, selection: Selection, prediction: Forecast
+) -> pa.Table:
+    is_chosen = selection.columns >= 0
+    labels = brand.labels.take(selection.columns[is_chosen])
+    controls = [column.combine_chunks() for column in labels.columns]
+    controls.append(selection.correlations[is_chosen].clip(max=1))
+
+    actual = brand.timeline.sessions[selection.post_bins]
+    bin_starts_s = brand.starts_s + selection.post_bins * brand.timeline.bin_s
+    bins = [bin_starts_s, actual, prediction.mean, prediction.lower, prediction.upper]
+    lengths = np.diff(selection.windows.offsets) - selection.windows.pre_bins
+    window = np.repeat(np.arange(len(lengths)), lengths)
+    error = actual - prediction.mean
+
+    fitted = pa.table(
+        {
+            "controls": _lists(controls, CONTROL, selection.windows.control_counts),
+            "bins": _lists(bins, BIN, lengths),
+            "total_lower": prediction.total_lower,
+            "total_upper": prediction.total_upper,
+            "squared_error": np.bincount(window, error**2),
+            "absolute_error": np.bincount(window, np.abs(error)),
+        }
+    )
+    is_ok = selection.status == "ok"
+    spread = fitted.take(pa.array(np.cumsum(is_ok) - 1, mask=~is_ok))
+    named = windows.select(["window_id", "brand", "is_imaginary"]).columns
+    return pa.table([*named, selection.status, *spread.columns], names=SCHEMA.names).cast(SCHEMA)
+
+
+def _lists(fields: list[pa.Array], item: pa.StructType, lengths: NDArray[np.int64]) -> pa.Array:
+    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(fields, fields=list(item)))
