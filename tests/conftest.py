@@ -44,6 +44,7 @@ def build(tmp_path_factory):
         arguments = [f"--target-path={target}", "--exclude-resource-type=unit_test"]
         if select:
             arguments += ["--select", select, "--indirect-selection=cautious"]
-        return Built(run_dbt(tmp_path_factory.mktemp("work"), {"data_dir": folder}, arguments))
+        work_dir = tmp_path_factory.mktemp("work")
+        return Built(run_dbt(work_dir, {"data_dir": folder}, arguments).database)
 
     return run

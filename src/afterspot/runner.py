@@ -3,23 +3,29 @@
 import json
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from afterspot import PROJECT_DIR
-from afterspot.errors import InputError
+from afterspot.errors import BuildError, DataTestError, InputError
 
 # DuckDB's prefix on the message that the `stop_on_input_error` post-hook raises.
 REFUSAL_PREFIX = "Invalid Input Error: "
 REFUSAL_HOOK = "stop_on_input_error"
 
 
-class DataTestError(Exception):
-    """The marts were built and a test of them failed."""
+@dataclass(frozen=True)
+class Mart:
+    name: str
+    description: str
+    column_descriptions: dict[str, str]
 
 
-class BuildError(Exception):
-    """A model failed for a reason that is not in the user's input."""
+@dataclass(frozen=True)
+class Build:
+    database: Path
+    marts: list[Mart]
 
 
 def run_dbt(
@@ -27,12 +33,14 @@ def run_dbt(
     dbt_vars: dict[str, Any],
     arguments: Sequence[str] = (),
     on_event: Callable[[Any], None] = lambda event: None,
-) -> Path:
-    """Run `dbt build` with any further `arguments`, and return the database that it built."""
+    log_dir: Path | None = None,
+) -> Build:
+    """Run `dbt build` with any further `arguments`. Raise unless every model and test passes."""
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
     database = work_dir / "afterspot.duckdb"
+    log_dir = log_dir or work_dir
     work_dir.mkdir(parents=True, exist_ok=True)
     os.environ["AFTERSPOT_DATABASE"] = str(database)
     options = {
@@ -40,22 +48,30 @@ def run_dbt(
         "--profiles-dir": PROJECT_DIR,
         "--target": "local",
         "--target-path": work_dir / "target",
-        "--log-path": work_dir,
+        "--log-path": log_dir,
         "--log-level": "none",
         "--log-level-file": "info",
         "--vars": json.dumps(dbt_vars, default=str, ensure_ascii=False),
     }
     command = ["build", *(f"{name}={value}" for name, value in options.items())]
     try:
-        outcome = dbtRunner(callbacks=[on_event]).invoke(
+        outcome: Any = dbtRunner(callbacks=[on_event]).invoke(
             [*command, "--no-write-json", "--no-use-colors-file", *arguments]
         )
     finally:
         DuckDBConnectionManager.close_all_connections()
         del os.environ["AFTERSPOT_DATABASE"]
     if not outcome.success:
-        raise _failure(outcome, work_dir / "dbt.log")
-    return database
+        raise _failure(outcome, log_dir / "dbt.log")
+    nodes = [result.node for result in outcome.result]
+    return Build(
+        database, [_mart(node) for node in nodes if getattr(node, "access", None) == "public"]
+    )
+
+
+def _mart(node: Any) -> Mart:
+    columns = {name: column.description.strip() for name, column in node.columns.items()}
+    return Mart(node.name, node.description.strip(), columns)
 
 
 def _failure(outcome: Any, log: Path) -> Exception:

@@ -63,8 +63,10 @@ class Settings(BaseModel):
         return seconds
 
 
-def default_vars() -> dict[str, Any]:
-    return yaml.safe_load((PROJECT_DIR / "dbt_project.yml").read_bytes())["vars"]
+def folder_settings(data_dir: Path) -> Settings:
+    """Return the settings that a build of `data_dir` would use."""
+    defaults = yaml.safe_load((PROJECT_DIR / "dbt_project.yml").read_bytes())["vars"]
+    return resolve_settings(defaults, {"data_dir": data_dir})
 
 
 def resolve_settings(project_vars: dict[str, Any], command_line_vars: dict[str, Any]) -> Settings:

@@ -1,0 +1,33 @@
+"""`afterspot build`: from a data folder to a published set of outputs."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from afterspot.export import export_marts
+from afterspot.publish import STATE, next_set
+from afterspot.runner import run_dbt
+from afterspot.settings import folder_settings
+
+
+def build(data_dir: Path, out: Path, on_step: Callable[[str], None] = lambda step: None) -> None:
+    """Build and test every mart, and only then replace the outputs in `out`."""
+    # A bad setting is refused here, before dbt takes its seconds to start.
+    settings = folder_settings(data_dir)
+
+    def on_event(event: Any) -> None:
+        if event.info.name == "LogStartLine":
+            on_step(f"{event.data.index}/{event.data.total} {event.data.node_info.node_name}")
+
+    out = out.resolve()
+    on_step(f"Waiting for another build into {out}")
+    with next_set(out) as draft:
+        on_step("Starting dbt")
+        # Unit tests check the SQL on fixed rows, so they say nothing about this user's data.
+        arguments = ["--exclude-resource-type=unit_test"]
+        built = run_dbt(draft / "work", {"data_dir": settings.data_dir}, arguments, on_event, out / STATE)
+        on_step("Writing the marts")
+        export_marts(built, draft)
+        # The private database holds the raw inputs, which must not travel with the outputs.
+        shutil.rmtree(draft / "work")
