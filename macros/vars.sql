@@ -21,6 +21,7 @@
     {{ return(values) }}
 {% endmacro %}
 
+{# Jinja's filter escapes quotes, so the result is safe inside a SQL string. #}
 {% macro json_literal(value) -%}
-    '{{ tojson(value) | replace("'", "''") }}'
+    '{{ value | tojson }}'
 {%- endmacro %}

@@ -26,7 +26,9 @@ def build(data_dir: Path, out: Path, on_step: Callable[[str], None] = lambda ste
         on_step("Starting dbt")
         # Unit tests check the SQL on fixed rows, so they say nothing about this user's data.
         arguments = ["--exclude-resource-type=unit_test"]
-        built = run_dbt(draft / "work", {"data_dir": settings.data_dir}, arguments, on_event, out / STATE)
+        built = run_dbt(
+            draft / "work", {"data_dir": settings.data_dir}, arguments, on_event, out / STATE
+        )
         on_step("Writing the marts")
         export_marts(built, draft)
         # The private database holds the raw inputs, which must not travel with the outputs.

@@ -36,7 +36,7 @@ rates as (
         bin_start_s,
         {% for measure in impact_measures() %}
             any_value(bins.{{ measure }}) / sum(covered.{{ measure }}_weight)
-                as {{ measure }}{{ ',' if not loop.last }}
+                as {{ measure }}{% if not loop.last %},{% endif %}
         {% endfor %}
     from covered
     inner join bins using (window_id, bin_start_s)
@@ -48,7 +48,7 @@ shares as (
         covered.airing_id,
         {% for measure in impact_measures() %}
             {{ exact_sum('rates.' ~ measure ~ ' * covered.' ~ measure ~ '_weight') }}
-                as {{ measure }}{{ ',' if not loop.last }}
+                as {{ measure }}{% if not loop.last %},{% endif %}
         {% endfor %}
     from covered
     inner join rates using (window_id, bin_start_s)
@@ -63,7 +63,7 @@ select
     weights.split_method,
     {% for measure in impact_measures() %}
         if(ad_groups.status = 'ok', coalesce(shares.{{ measure }}, 0), null)
-            as {{ measure }}{{ ',' if not loop.last }}
+            as {{ measure }}{% if not loop.last %},{% endif %}
     {% endfor %}
 from windows
 inner join ad_groups using (ad_group_id)

@@ -32,7 +32,7 @@ rolled as (
         {% for days in horizons %}
             avg(ad_free_sessions) over last_{{ days }} as mean_{{ days }},
             quantile_cont(ad_free_sessions, [0.25, 0.5, 0.75]) over last_{{ days }}
-                as quartiles_{{ days }}{{ ',' if not loop.last }}
+                as quartiles_{{ days }}{% if not loop.last %},{% endif %}
         {% endfor %}
     from marked
     window
@@ -40,7 +40,7 @@ rolled as (
             last_{{ days }} as (
                 partition by brand, local_time_s order by local_on - date '1970-01-01'
                 range between {{ days }} preceding and 1 preceding
-            ){{ ',' if not loop.last }}
+            ){% if not loop.last %},{% endif %}
         {% endfor %}
 )
 
@@ -53,6 +53,6 @@ select
         mean_{{ days }}::float as mean_{{ days }}d,
         quartiles_{{ days }}[2]::float as median_{{ days }}d,
         quartiles_{{ days }}[1]::float as q1_{{ days }}d,
-        quartiles_{{ days }}[3]::float as q3_{{ days }}d{{ ',' if not loop.last }}
+        quartiles_{{ days }}[3]::float as q3_{{ days }}d{% if not loop.last %},{% endif %}
     {% endfor %}
 from rolled

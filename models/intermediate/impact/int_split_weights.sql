@@ -44,6 +44,6 @@ select
             when 'audience' then audience
             when 'cost' then cost
             else 1
-        end as {{ measure }}_weight{{ ',' if not loop.last }}
+        end as {{ measure }}_weight{% if not loop.last %},{% endif %}
     {% endfor %}
 from chosen

@@ -51,7 +51,10 @@ class Selection:
 
 
 def select_controls(
-    timeline: Timeline, starts: NDArray[np.int64], ends: NDArray[np.int64], options: SelectionOptions
+    timeline: Timeline,
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    options: SelectionOptions,
 ) -> Selection:
     """Find the pre-period and the controls for each window of bins `starts[i]:ends[i]`.
 

@@ -37,7 +37,8 @@ GROUP_COUNTS = """
         count(*) filter (airing_count > 1) / any_value(days) as group_ads_a_day,
         avg(airing_count) filter (airing_count > 1) as airings_per_group_ad
     from fct_ad_group_impact
-    join (select brand, count(distinct aired_on) as days from dim_airings group by all) using (brand)
+    join (select brand, count(distinct aired_on) as days from dim_airings group by all)
+        using (brand)
     group by all
 """
 ERRORS = """
