@@ -22,17 +22,32 @@ phases as (
     group by all
 ),
 
--- The step between timestamps, for the whole brand and for each of its files.
 steps as (
+    select step_s
+    from range(1, {{ coarsest_grain_s }} + 1) as seconds (step_s)
+    where {{ coarsest_grain_s }} % step_s = 0
+),
+
+-- Each file is judged alone, and again under '' with the brand's other files.
+pooled as (
+    select
+        *,
+        unnest([source_file, '']) as pool
+    from phases
+),
+
+fitting_steps as (
     select
         brand,
+        steps.step_s,
         min(first_s) as first_s,
-        max(last_s) as last_s,
-        grouping(source_file) = 1 or sum(row_count) >= {{ fewest_telling_rows }} as is_telling,
-        min(phase_s) as first_phase_s,
-        list(distinct phase_s) as phases_s
-    from phases
-    group by grouping sets ((brand), (brand, source_file))
+        max(last_s) as last_s
+    from pooled
+    cross join steps
+    group by brand, pool, steps.step_s
+    having
+        min(phase_s % steps.step_s) = max(phase_s % steps.step_s)
+        and (pool = '' or sum(row_count) >= {{ fewest_telling_rows }})
 ),
 
 grains as (
@@ -40,15 +55,8 @@ grains as (
         brand,
         min(first_s) as first_s,
         max(last_s) as last_s,
-        max(
-            list_reduce(
-                phases_s,
-                lambda step_s, phase_s: gcd(step_s, phase_s - first_phase_s),
-                {{ coarsest_grain_s }}::bigint
-            )
-        ) as grain_s
-    from steps
-    where is_telling
+        max(step_s) as grain_s
+    from fitting_steps
     group by brand
 ),
 

@@ -105,3 +105,28 @@ models:
       - name: expected_sessions
         data_type: double
         description: A low estimate of the sessions that an outage hid.
+
+unit_tests:
+  - name: days_and_dayparts_are_local_across_daylight_saving
+    model: dim_airings
+    given:
+      - input: ref('settings')
+        rows: [{timezone: America/New_York}]
+      - input: ref('dayparts')
+        rows:
+          - {local_start: "00:00", daypart: day}
+          - {local_start: "20:00", daypart: prime}
+      - input: ref('stg_spots')
+        rows:
+          - {airing_id: a, aired_at: "2026-03-08 00:59:59+00"}
+          - {airing_id: b, aired_at: "2026-03-08 01:00:00+00"}
+          - {airing_id: c, aired_at: "2026-03-09 00:00:00+00"}
+          - {airing_id: d, aired_at: "2026-03-09 04:00:00+00"}
+          - {airing_id: e, aired_at: "2026-11-02 04:00:00+00"}
+    expect:
+      rows:
+        - {airing_id: a, aired_on: 2026-03-07, weekday: Saturday, daypart: day}
+        - {airing_id: b, aired_on: 2026-03-07, weekday: Saturday, daypart: prime}
+        - {airing_id: c, aired_on: 2026-03-08, weekday: Sunday, daypart: prime}
+        - {airing_id: d, aired_on: 2026-03-09, weekday: Monday, daypart: day}
+        - {airing_id: e, aired_on: 2026-11-01, weekday: Sunday, daypart: prime}

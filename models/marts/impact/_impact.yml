@@ -238,3 +238,29 @@ models:
       - name: cost_per_airing_change
         data_type: double
         description: The change in cost per airing.
+
+unit_tests:
+  - name: a_month_meets_the_same_month_a_year_before_as_a_daily_rate
+    model: fct_year_over_year
+    given:
+      - input: ref('int_traffic')
+        format: csv
+        rows: |
+          brand,bin_s,local_on,sessions
+          a,86400,2025-03-01,100
+          a,86400,2025-03-31,100
+          a,86400,2025-04-01,999
+          a,86400,2026-03-01,150
+          a,86400,2026-03-02,
+      - input: ref('dim_airings')
+        format: csv
+        rows: |
+          brand,aired_on,cost
+          a,2025-03-05,200
+          a,2026-03-05,100
+          a,2026-03-06,
+    expect:
+      rows:
+        - {month_starts_on: 2025-03-01, sessions_change: null, cost_per_airing_change: null}
+        - {month_starts_on: 2025-04-01, sessions_change: null, cost_per_airing_change: null}
+        - {month_starts_on: 2026-03-01, sessions_change: 0.5, cost_per_airing_change: -0.5}
