@@ -1,0 +1,26 @@
+models:
+  - name: int_customers
+    description: >
+      One row per customer id and the brand that lists it. `customer_row` is the person, and the
+      key to their demographics.
+  - name: int_customer_demographics
+    description: >
+      One row per row of `customers`, enriched from `areas`, with each demographic as a z-score
+      against the reference: as the columns `z_0`, `z_1`, ... and as the list `z`. Missing is null.
+    config:
+      materialized: view
+  - name: int_response_links
+    description: >
+      One row per response, with its customer and the station, program and daypart that its
+      tracking key names. Each is null when unknown.
+  - name: int_cell_members
+    description: >
+      One row per customer and station that they are linked to, or one with no station. A `cell`
+      holds the customers who share their brands and their link. `is_first` marks each customer
+      once; `is_early` marks links from the first half of the brand's airings.
+  - name: int_station_sums
+    description: >
+      One row per station, with the sum and count of its linked customers' known z-scores as lists
+      by position. Small stations are included, so this is never published.
+    config:
+      materialized: view
