@@ -2,18 +2,22 @@
 
 import math
 from functools import cache
-from statistics import NormalDist
 
 import numpy as np
-from scipy.special import gammaincinv
+from scipy.special import ndtri, stdtrit
 
 from afterspot.errors import InputError
 from afterspot.impact.exact.compiled import Floats, Integers, kernel
-from afterspot.impact.exact.mixture import summarise
+from afterspot.impact.exact.mixture import Interval, summarise
 from afterspot.impact.exact.posterior import (
+    NOISE_PRIOR_WITH_CONTROLS,
     NOISE_PRIOR_WITHOUT_CONTROLS,
+    NOISE_VARIANCE,
+    PROBABILITY,
+    SHORT_PRE_BINS,
+    STEP_VARIANCE,
     STEP_VARIANCE_PRIOR,
-    Posterior,
+    WEIGHTS,
     PrePeriod,
     fit_posterior,
 )
@@ -21,9 +25,9 @@ from afterspot.impact.windows import Forecast, Windows
 from afterspot.parallel import map_tasks
 
 MAX_CONTROLS = 15
+MIN_PRE_BINS = 8  # With fewer, the noise variance is too uncertain for the shortcuts taken here.
 FULL_SUM_CONTROLS = 7
 WINDOWS_PER_TASK = 128
-NOISE_NODES = 64
 
 
 def forecast_exact(
@@ -35,6 +39,8 @@ def forecast_exact(
     totals = np.empty((4, count))
     if count == 0:
         return Forecast(*bins, *totals)
+    if windows.pre_bins < MIN_PRE_BINS:
+        raise ValueError(f"A pre-period needs at least {MIN_PRE_BINS} bins.")
     if windows.control_counts.max() > MAX_CONTROLS:
         raise InputError(
             f"A window has {windows.control_counts.max()} controls, and the exact engine takes at "
@@ -49,24 +55,27 @@ def forecast_exact(
         _read_only(windows.controls, np.float64),
     )
     pre_period = _pre_period(windows.pre_bins)
-    tail = (1 - interval_level) / 2
-    interval = (tail, -NormalDist().inv_cdf(tail))
+    intervals = (
+        _interval(interval_level, NOISE_PRIOR_WITHOUT_CONTROLS[0], windows.pre_bins),
+        _interval(interval_level, NOISE_PRIOR_WITH_CONTROLS[0], windows.pre_bins),
+    )
     map_tasks(
         lambda first: _forecast_windows(
             (first, min(first + WINDOWS_PER_TASK, count)),
             (offsets, control_counts, response, controls),
             pre_period,
             full_sum_controls + 1,
-            interval,
+            intervals,
             bins,
             totals,
         ),
         range(0, count, WINDOWS_PER_TASK),
     )
-    unusable = np.flatnonzero(~np.isfinite(totals).all(axis=0))
+    forecast = Forecast(*bins, *totals)
+    unusable = np.flatnonzero(~(forecast.total_sd > 0))
     if len(unusable):
         raise ValueError(f"Window {unusable[0]} has a missing value or a flat pre-period.")
-    return Forecast(*bins, *totals)
+    return forecast
 
 
 def _read_only(values: np.ndarray, dtype: type) -> np.ndarray:
@@ -75,16 +84,24 @@ def _read_only(values: np.ndarray, dtype: type) -> np.ndarray:
     return view
 
 
+def _interval(level: float, noise_shape: float, pre_bins: int) -> Interval:
+    tail = (1 - level) / 2
+    # The level's mean takes one of the pre-period's degrees of freedom.
+    freedom = 2 * noise_shape + pre_bins - 1
+    if pre_bins > SHORT_PRE_BINS:
+        freedom += 2 * STEP_VARIANCE_PRIOR[0]
+    normal_bound = -float(ndtri(tail))
+    student_bound = -float(stdtrit(freedom, tail)) * math.sqrt(1 - 2 / freedom)
+    return Interval(tail, normal_bound, student_bound - normal_bound)
+
+
 @cache
 def _pre_period(pre_bins: int) -> PrePeriod:
     frequencies = np.pi * np.arange(pre_bins) / pre_bins
     waves = np.cos(np.outer(np.arange(pre_bins) + 0.5, frequencies))
-    # The level's mean takes one of the pre-period's degrees of freedom.
-    shape = NOISE_PRIOR_WITHOUT_CONTROLS[0] + (pre_bins - 1) / 2
     return PrePeriod(
         waves=waves / np.linalg.norm(waves, axis=0),
         wave_variances=np.append(0.0, 0.25 / np.sin(frequencies[1:] / 2) ** 2),
-        noise_nodes=shape / gammaincinv(shape, (np.arange(NOISE_NODES) + 0.5) / NOISE_NODES),
     )
 
 
@@ -105,10 +122,10 @@ def _standardise(values: Floats, pre_bins: int, standardised: Floats) -> float:
 
 @kernel
 def _predict(
-    posterior: Posterior,
+    mixture: Floats,
     terms: Floats,
     walk_steps: float,
-    interval: tuple[float, float],
+    interval: Interval,
     means: Floats,
     variances: Floats,
 ) -> tuple[float, float, float, float]:
@@ -117,33 +134,23 @@ def _predict(
     `terms` holds the sum of each control and then the number of bins. `walk_steps` is the variance
     of the same sum of a walk with unit steps.
     """
-    weight_means, weight_covariances = posterior.weight_means, posterior.weight_covariances
-    bins, walk = terms[-1], walk_steps * posterior.step_variance
-    noise_multiple = bins * (1 + bins * posterior.last_level_variance)
+    bins = terms[-1]
     for index in range(len(means)):
-        means[index] = bins * posterior.carried[-1]
-        variances[index] = walk + noise_multiple * posterior.noise_variances[index]
-    packed = 0
+        means[index] = 0.0
+        variances[index] = (
+            walk_steps * mixture[STEP_VARIANCE, index] + bins * mixture[NOISE_VARIANCE, index]
+        )
+    packed = WEIGHTS + len(terms)
     for first in range(len(terms)):
         term = terms[first]
         for index in range(len(means)):
-            means[index] += term * weight_means[first, index]
+            means[index] += term * mixture[WEIGHTS + first, index]
         for second in range(first + 1):
             product = term * terms[second]
             for index in range(len(means)):
-                variances[index] += product * weight_covariances[packed, index]
+                variances[index] += product * mixture[packed, index]
             packed += 1
-
-    variance = 0.0
-    for index in range(len(means)):
-        variance += posterior.probabilities[index] * variances[index]
-    walk_share = walk / variance
-    scale_kurtosis = 3 * (
-        posterior.noise_dispersion * (1 - walk_share) ** 2
-        + walk_share**2 / (STEP_VARIANCE_PRIOR[0] - 2)
-    )
-    tail, normal_bound = interval
-    return summarise(posterior.probabilities, means, variances, scale_kurtosis, tail, normal_bound)
+    return summarise(mixture[PROBABILITY], means, variances, interval)
 
 
 @kernel
@@ -152,7 +159,7 @@ def _forecast_windows(
     batch: tuple[Integers, Integers, Floats, Floats],
     pre_period: PrePeriod,
     full_sum_columns: int,
-    interval: tuple[float, float],
+    intervals: tuple[Interval, Interval],
     bins: Floats,
     totals: Floats,
 ) -> None:
@@ -171,20 +178,18 @@ def _forecast_windows(
         origin = response[start]
         for row in range(pre_bins):
             series[controls, row] = (response[start + row] - origin) / unit
-        posterior = fit_posterior(series, pre_period, full_sum_columns)
+        mixture = fit_posterior(series, pre_period, full_sum_columns)
+        interval = intervals[min(controls, 1)]
 
-        means = np.empty(len(posterior.probabilities), np.float64)
+        means = np.empty(mixture.shape[1], np.float64)
         variances = np.empty(len(means), np.float64)
         terms, summed_terms = np.empty(controls + 1, np.float64), np.zeros(controls + 1, np.float64)
         post_bins = stop - start - pre_bins
         for step in range(post_bins):
             for column in range(controls + 1):
-                value = series[column, pre_bins + step] - posterior.carried[column]
-                terms[column] = value if column < controls else 1.0
+                terms[column] = series[column, pre_bins + step] if column < controls else 1.0
                 summed_terms[column] += terms[column]
-            mean, _, lower, upper = _predict(
-                posterior, terms, step + 1.0, interval, means, variances
-            )
+            mean, _, lower, upper = _predict(mixture, terms, step + 1.0, interval, means, variances)
             row = start - window * pre_bins + step
             bins[0, row] = origin + unit * mean
             bins[1, row] = origin + unit * lower
@@ -192,7 +197,7 @@ def _forecast_windows(
 
         walk_steps = post_bins * (post_bins + 1.0) * (2 * post_bins + 1.0) / 6
         mean, sd, lower, upper = _predict(
-            posterior, summed_terms, walk_steps, interval, means, variances
+            mixture, summed_terms, walk_steps, interval, means, variances
         )
         totals[0, window] = post_bins * origin + unit * mean
         totals[1, window] = unit * sd

@@ -1,14 +1,23 @@
 """The mean, standard deviation and equal-tailed bounds of a mixture of normals."""
 
 import math
+from typing import NamedTuple
 
 from afterspot.impact.exact.compiled import Floats, kernel
 
 # Within these limits the Cornish-Fisher expansion stands in for solving the mixture's quantiles.
-MAX_SKEWNESS = 0.2
-MAX_EXCESS_KURTOSIS = 0.4
+MAX_SKEWNESS = 0.1
+MAX_KURTOSIS = 0.2  # Beyond a normal's.
 QUANTILE_TOLERANCE = 0.05  # The tail's relative error before Newton's last step, which squares it.
 MAX_ITERATIONS = 60
+
+
+class Interval(NamedTuple):
+    """Where an interval's bounds lie."""
+
+    tail: float  # The probability beyond each bound.
+    normal_bound: float  # A standard normal's upper bound.
+    student_excess: float  # How many sds further out it is when the variance is estimated.
 
 
 @kernel
@@ -46,18 +55,10 @@ def _solve_bound(
 
 @kernel
 def summarise(
-    probabilities: Floats,
-    means: Floats,
-    variances: Floats,
-    scale_kurtosis: float,
-    tail: float,
-    normal_bound: float,
+    probabilities: Floats, means: Floats, variances: Floats, interval: Interval
 ) -> tuple[float, float, float, float]:
-    """Return the mean, the sd, and the bounds that leave `tail` on each side.
-
-    `scale_kurtosis` is the excess that comes from not knowing each normal's variance, and
-    `normal_bound` is a standard normal's upper bound.
-    """
+    """Return the mean, the sd, and the lower and upper bounds."""
+    tail, normal_bound, student_excess = interval
     mean = 0.0
     for index in range(len(probabilities)):
         mean += probabilities[index] * means[index]
@@ -72,15 +73,15 @@ def summarise(
     skewness, kurtosis = third / (variance * sd), fourth / (variance * variance) - 3
 
     square = normal_bound * normal_bound
-    heavy_tails = sd * normal_bound * (square - 3) / 24
-    if abs(skewness) < MAX_SKEWNESS and abs(kurtosis) < MAX_EXCESS_KURTOSIS:
+    strictness = max(1.0, square * square / 16)  # The expansion fails sooner further out.
+    if strictness * abs(skewness) < MAX_SKEWNESS and strictness * abs(kurtosis) < MAX_KURTOSIS:
         centre = mean + sd * skewness * (square - 1) / 6
         half_width = sd * normal_bound * (1 - skewness * skewness * (2 * square - 5) / 36)
-        half_width += heavy_tails * kurtosis
+        half_width += sd * normal_bound * kurtosis * (square - 3) / 24
         lower, upper = centre - half_width, centre + half_width
     else:
         half_width = sd * normal_bound
         reach = half_width + sd / math.sqrt(tail)  # Chebyshev's inequality.
         lower = _solve_bound(probabilities, means, variances, -1.0, tail, mean - half_width, reach)
         upper = _solve_bound(probabilities, means, variances, 1.0, tail, mean + half_width, reach)
-    return mean, sd, lower - heavy_tails * scale_kurtosis, upper + heavy_tails * scale_kurtosis
+    return mean, sd, lower - sd * student_excess, upper + sd * student_excess

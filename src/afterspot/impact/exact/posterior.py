@@ -1,4 +1,4 @@
-"""One standardised window's posterior, as a mixture with one normal for each set of controls."""
+"""One standardised window's posterior, as a mixture of normals."""
 
 import math
 from typing import NamedTuple
@@ -18,12 +18,17 @@ from afterspot.impact.exact.sets import (
 STEP_VARIANCE_PRIOR = (16.0, 16 * 0.01**2)
 NOISE_PRIOR_WITH_CONTROLS = (25.0, 5.0)
 NOISE_PRIOR_WITHOUT_CONTROLS = (0.005, 0.005)
-NOISE_VARIANCE_CAP = 1.2**2
 PRIOR_OBSERVATIONS = 0.01
 
-LIGHTEST_SET = math.log(1e-5)
-SHRINKAGE_TOLERANCE = 0.01
-MAX_PASSES = 30
+# Up to this length a pre-period says next to nothing about the size of the level's steps.
+SHORT_PRE_BINS = 32
+SHRINKAGE_TOLERANCE = 0.005  # A second pass is made if the level would move by this share.
+# In log probability below the best: parts of the mixture that are dropped, and where the sum over
+# step sizes ends. tfp-causalimpact's sampler does not cross so deep a valley either.
+NEGLIGIBLE = math.log(1e5)
+
+# The fields of one normal in the mixture. The weights' means and packed covariance follow.
+PROBABILITY, NOISE_VARIANCE, STEP_VARIANCE, WEIGHTS = range(4)
 
 
 class PrePeriod(NamedTuple):
@@ -31,20 +36,6 @@ class PrePeriod(NamedTuple):
 
     waves: Floats  # Orthonormal cosines, in which a random walk's terms are independent.
     wave_variances: Floats  # Of a walk with unit steps; zero for the constant wave.
-    noise_nodes: Floats  # Equally likely multiples of the typical noise variance, without controls.
-
-
-class Posterior(NamedTuple):
-    """A mixture over sets, which run along the last axis of each array but `carried`."""
-
-    probabilities: Floats
-    weight_means: Floats
-    weight_covariances: Floats
-    noise_variances: Floats
-    noise_dispersion: float  # The variance of the noise variance, over its squared mean.
-    step_variance: float
-    carried: Floats  # How much of each control, then the response, the last level has absorbed.
-    last_level_variance: float  # Of the walk, given the weights, in units of the noise variance.
 
 
 @kernel
@@ -85,118 +76,143 @@ def _rotate(series: Floats, waves: Floats, columns: int) -> Floats:
 
 
 @kernel
-def _mix_sets(
-    regression: Regression, controls: int, noise_nodes: Floats, full_sum_columns: int
-) -> tuple[Floats, Floats, Floats, Floats, float]:
-    """Return the first five fields of `Posterior`."""
-    masks, scores = score_sets(regression, full_sum_columns)
-    best, kept = -math.inf, 0
-    for score in scores:
-        best = max(best, score)
-    total = 0.0
-    for index in range(len(masks)):
-        if scores[index] - best > LIGHTEST_SET:
-            masks[kept], scores[kept] = masks[index], math.exp(scores[index] - best)
-            total += scores[kept]
-            kept += 1
+def _integrate_walk(
+    rotated: Floats, pre_period: PrePeriod, ratio: float
+) -> tuple[Floats, Floats, float, float]:
+    """Integrate out a walk whose step variance is `ratio` times the noise variance.
 
-    terms = controls + 1
-    means = np.zeros((terms, kept), np.float64)
-    covariances = np.zeros((terms * (terms + 1) // 2, kept), np.float64)
-    noise_variances = np.empty(kept, np.float64)
-    dispersion = 0.0
-    for index in range(kept):
-        scores[index] /= total
-        _, size, typical = factor_set(regression, masks[index])
-        if controls:
-            # The prior keeps this variance far below the cap.
-            noise = typical * (regression.noise_shape - 0.5) / (regression.noise_shape - 1.5)
-            dispersion = 1 / (regression.noise_shape - 2.5)
-        else:
-            # tfp-causalimpact clips its draws at the cap; it does not reject them.
-            noise, square = 0.0, 0.0
-            for node in noise_nodes:
-                clipped = min(typical * node, NOISE_VARIANCE_CAP)
-                noise += clipped / len(noise_nodes)
-                square += clipped**2 / len(noise_nodes)
-            dispersion = square / noise**2 - 1
-        noise_variances[index] = noise
-        add_weights(regression, size, noise, means[:, index], covariances[:, index])
-    return scores[:kept], means, covariances, noise_variances, dispersion
+    Returns the columns' cross-products, how much of each column the walk's last value carries,
+    that value's variance in units of the noise variance, and the walk's term in the log evidence.
+    """
+    columns, pre_bins = rotated.shape
+    gram, carried = np.zeros((columns, columns), np.float64), np.zeros(columns, np.float64)
+    last_variance, log_evidence = 0.0, 0.0
+    for wave in range(pre_bins):
+        noise_share = 1 / (1 + ratio * pre_period.wave_variances[wave])
+        height = pre_period.waves[pre_bins - 1, wave]
+        last_variance += height * height * (1 - noise_share)
+        log_evidence += math.log(noise_share) / 2
+        for first in range(columns):
+            carried[first] += height * (1 - noise_share) * rotated[first, wave]
+            for second in range(first + 1):
+                gram[first, second] += noise_share * rotated[first, wave] * rotated[second, wave]
+    return gram, carried, last_variance, log_evidence
 
 
 @kernel
-def fit_posterior(series: Floats, pre_period: PrePeriod, full_sum_columns: int) -> Posterior:
-    """Fit the rows of `series`: standardised controls, then the response less its first value."""
-    controls, pre_bins = len(series) - 1, len(pre_period.waves)
-    wave_variances = pre_period.wave_variances
-    prior_precision = _prior_precision(series)
-    columns = len(prior_precision)
-    rotated = _rotate(series, pre_period.waves, columns)
-    shape, scale = NOISE_PRIOR_WITH_CONTROLS if controls else NOISE_PRIOR_WITHOUT_CONTROLS
+def _mix_sets(
+    rotated: Floats,
+    prior_precision: Floats,
+    pre_period: PrePeriod,
+    ratio: float,
+    noise_prior: tuple[float, float],
+    full_sum_columns: int,
+) -> tuple[Floats, float, float]:
+    """At one `ratio`, return a row of fields per set, the mean noise variance and log evidence."""
+    columns, pre_bins = rotated.shape
+    gram, carried, last_variance, log_evidence = _integrate_walk(rotated, pre_period, ratio)
     spare_columns = columns - 2 - EXPECTED_SET_SIZE
-    gram = np.zeros((columns, columns), np.float64)
     regression = Regression(
         gram,
         prior_precision,
         math.log(EXPECTED_SET_SIZE / spare_columns) if spare_columns > 0 else 0.0,
-        shape + pre_bins / 2,
-        scale,
+        noise_prior[0] + pre_bins / 2,
+        noise_prior[1],
         np.empty(columns, np.int64),
         np.zeros((columns, columns), np.float64),
         np.zeros((columns, columns), np.float64),
     )
+    masks, scores = score_sets(regression, full_sum_columns)
+    best, kept, total = -math.inf, 0, 0.0
+    for score in scores:
+        best = max(best, score)
+    for index in range(len(masks)):
+        if scores[index] > best - NEGLIGIBLE:
+            masks[kept], scores[kept] = masks[index], math.exp(scores[index] - best)
+            total += scores[kept]
+            kept += 1
 
-    # Only the ratio of the level's step variance to the noise variance stands in the way of a
-    # closed form. It is found by iteration; a short pre-period hardly feels it, and takes one pass.
+    terms = max(columns - 2, 1)
+    parts = np.zeros((kept, WEIGHTS + terms + terms * (terms + 1) // 2), np.float64)
+    mean_noise, evidence = 0.0, 0.0
+    for index in range(kept):
+        _, size, noise = factor_set(regression, masks[index])
+        part = parts[index]
+        part[PROBABILITY], part[NOISE_VARIANCE] = scores[index] / total, noise
+        means, covariance = part[WEIGHTS : WEIGHTS + terms], part[WEIGHTS + terms :]
+        means[-1], covariance[-1] = carried[-1], noise * last_variance
+        add_weights(regression, size, noise, carried, means, covariance)
+        mean_noise += part[PROBABILITY] * noise
+        evidence += scores[index] / noise  # The shape less one applies between sets only.
+    return parts, mean_noise, log_evidence + best + math.log(evidence)
+
+
+@kernel
+def fit_posterior(series: Floats, pre_period: PrePeriod, full_sum_columns: int) -> Floats:
+    """Fit the rows of `series`: standardised controls, then the response less its first value.
+
+    Returns the mixture: a row for each field, a column for each normal. Only the ratio of the
+    level's step variance to the noise variance stands in the way of a closed form for each set.
+    """
+    pre_bins = len(pre_period.waves)
+    prior_precision = _prior_precision(series)
+    rotated = _rotate(series, pre_period.waves, len(prior_precision))
+    shape, scale = NOISE_PRIOR_WITH_CONTROLS if len(series) > 1 else NOISE_PRIOR_WITHOUT_CONTROLS
     step_shape, step_scale = STEP_VARIANCE_PRIOR
-    ratio = step_scale / (step_shape - 1) * (shape + pre_bins / 2) / (scale + pre_bins / 3)
-    noise_shares = np.empty(pre_bins, np.float64)
-    for _ in range(MAX_PASSES):
-        for wave in range(pre_bins):
-            noise_shares[wave] = 1 / (1 + ratio * wave_variances[wave])
-        for first in range(columns):
-            for second in range(first + 1):
-                product = 0.0
-                for wave in range(pre_bins):
-                    product += rotated[first, wave] * rotated[second, wave] * noise_shares[wave]
-                gram[first, second] = product
-        probabilities, means, covariances, noise_variances, dispersion = _mix_sets(
-            regression, controls, pre_period.noise_nodes, full_sum_columns
-        )
+    prior_step = step_scale / (step_shape - 1)
+    # The noise variance lies between its prior's and the response's own, which is one.
+    first_ratio = prior_step * (shape + pre_bins / 2) / (scale + pre_bins / 3)
 
-        noise, squared_steps, observed_steps = 0.0, 0.0, 0.0
-        weights = np.zeros(controls, np.float64)
-        for index in range(len(probabilities)):
-            noise += probabilities[index] * noise_variances[index]
-            for control in range(controls):
-                weights[control] += probabilities[index] * means[control, index]
-        for wave in range(1, pre_bins):
-            residual = rotated[columns - 1, wave]
-            for control in range(controls):
-                residual -= weights[control] * rotated[control, wave]
-            squared_steps += (ratio * noise_shares[wave] * residual) ** 2 * wave_variances[wave]
-            observed_steps += 1 - noise_shares[wave]
-        step_variance = (2 * step_scale + squared_steps) / (2 * step_shape - 2 + observed_steps)
-        previous, ratio = ratio, step_variance / noise
-        if abs(ratio / previous - 1) * (1 - noise_shares[1]) < SHRINKAGE_TOLERANCE:
-            break
+    if pre_bins <= SHORT_PRE_BINS:
+        ratio = first_ratio
+        for _ in range(2):
+            parts, noise, _ = _mix_sets(
+                rotated, prior_precision, pre_period, ratio, (shape, scale), full_sum_columns
+            )
+            change, ratio = abs(prior_step / noise - ratio), prior_step / noise
+            if change * pre_period.wave_variances[1] < SHRINKAGE_TOLERANCE:
+                break
+        for part in parts:
+            part[STEP_VARIANCE] = prior_step
+        return _gather([(0.0, parts)], 0.0)
 
-    carried, last_level_variance = np.zeros(controls + 1, np.float64), 0.0
-    for wave in range(1, pre_bins):
-        height = pre_period.waves[pre_bins - 1, wave]
-        gain = height * (1 - 1 / (1 + ratio * wave_variances[wave]))
-        last_level_variance += gain * height
-        for control in range(controls):
-            carried[control] += gain * rotated[control, wave]
-        carried[controls] += gain * rotated[columns - 1, wave]
-    return Posterior(
-        probabilities,
-        means,
-        covariances,
-        noise_variances,
-        dispersion,
-        step_variance,
-        carried,
-        last_level_variance,
-    )
+    # Given the ratio, the step variance's prior is one more inverse gamma in the noise variance.
+    # Sum over a grid of log ratios, spaced as finely as this many bins can tell them apart.
+    spacing = min(0.4, 3 / math.sqrt(pre_bins))
+    grid, best = [], -math.inf
+    for direction in (-1, 1):
+        position, score = max(direction, 0), math.inf
+        while score > best - NEGLIGIBLE:
+            ratio = first_ratio * math.exp(position * spacing)
+            noise_prior = (shape + step_shape, scale + step_scale / ratio)
+            parts, _, score = _mix_sets(
+                rotated, prior_precision, pre_period, ratio, noise_prior, full_sum_columns
+            )
+            for part in parts:
+                part[STEP_VARIANCE] = ratio * part[NOISE_VARIANCE]
+            score -= step_shape * math.log(ratio)
+            grid.append((score, parts))
+            best, position = max(best, score), position + direction
+    return _gather(grid, best)
+
+
+@kernel
+def _gather(grid: list[tuple[float, Floats]], best: float) -> Floats:
+    """Weigh each grid point's parts by its score, and lay those that count side by side."""
+    lightest, kept, total = math.exp(-NEGLIGIBLE), 0, 0.0
+    for score, parts in grid:
+        weight = math.exp(score - best)
+        for part in parts:
+            part[PROBABILITY] *= weight
+            if part[PROBABILITY] > lightest:
+                kept, total = kept + 1, total + part[PROBABILITY]
+    mixture = np.empty((grid[0][1].shape[1], kept), np.float64)
+    kept = 0
+    for _, parts in grid:
+        for part in parts:
+            if part[PROBABILITY] > lightest:
+                part[PROBABILITY] /= total
+                for field in range(len(part)):
+                    mixture[field, kept] = part[field]
+                kept += 1
+    return mixture

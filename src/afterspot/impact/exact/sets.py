@@ -23,8 +23,8 @@ class Regression(NamedTuple):
     gram: Floats  # Cross-products of the columns and, last, the response.
     prior_precision: Floats
     log_inclusion_odds: float
-    noise_shape: float  # Of the inverse gamma, after the pre-period's bins.
-    noise_scale: float  # Of the inverse gamma, before them.
+    noise_shape: float  # Of the noise variance's inverse gamma, counting the pre-period's bins.
+    noise_scale: float  # Of the same, not yet counting their residuals.
     members: Integers
     factor: Floats
     prior_factor: Floats
@@ -32,7 +32,7 @@ class Regression(NamedTuple):
 
 @kernel
 def factor_set(regression: Regression, mask: int) -> tuple[float, int, float]:
-    """Return a set's log posterior probability (up to a constant), size and typical noise variance.
+    """Return a set's log posterior probability (up to a constant), size and mean noise variance.
 
     Leaves its columns in `members`, and in `factor` the LDL' decomposition of their posterior
     precision: L below the diagonal, 1 / D on it, L x D above it. The response takes the last row.
@@ -83,7 +83,8 @@ def factor_set(regression: Regression, mask: int) -> tuple[float, int, float]:
         - (regression.noise_shape - 1) * math.log(scale)
         - level_misfit
     )
-    return log_probability, size, scale / (regression.noise_shape - power)
+    typical = scale / (regression.noise_shape - power)
+    return log_probability, size, typical * (1 + 1 / (regression.noise_shape - 1.5))
 
 
 @kernel
@@ -131,28 +132,42 @@ def score_sets(regression: Regression, full_sum_columns: int) -> tuple[Integers,
 
 @kernel
 def add_weights(
-    regression: Regression, size: int, noise_variance: float, means: Floats, covariance: Floats
+    regression: Regression,
+    size: int,
+    noise_variance: float,
+    carried: Floats,
+    means: Floats,
+    covariance: Floats,
 ) -> None:
     """Add the posterior of the weights of the set last factored to `means` and `covariance`.
 
-    The intercept and the level's mean enter predictions only as their sum, the last of `means`.
-    `covariance` is the packed lower triangle of a quadratic form: cross terms count twice.
+    The last weight is the prediction's constant: the intercept and the level's mean, less the part
+    of each weighted control that the last level has `carried`. `covariance` is the packed lower
+    triangle of a quadratic form, so cross terms count twice.
     """
-    factor, members, inverse = regression.factor, regression.members, regression.prior_factor
+    factor, members = regression.factor, regression.members
+    direction = regression.prior_factor[0]  # Its work is done, so it serves as space.
     constant = len(means) - 1
     factor[size, size] = 1 / (1 / factor[size, size] + noise_variance)
     for row in range(size + 1):
         # Each row of the inverse of L is one independent direction of the posterior.
+        controls, shift = 0, 0.0
         for column in range(row, -1, -1):
             entry = 1.0 if column == row else 0.0
             for later in range(column + 1, row + 1):
-                entry -= inverse[row, later] * factor[later, column]
-            inverse[row, column] = entry
-        for column in range(row + 1):
-            term = min(members[column], constant)
-            scaled = inverse[row, column] * factor[row, row]
+                entry -= direction[later] * factor[later, column]
+            direction[column] = entry
+            if members[column] < constant:
+                controls += 1
+                shift -= entry * carried[members[column]]
+            else:
+                shift += entry
+        direction[controls] = shift
+        for column in range(controls + 1):
+            term = members[column] if column < controls else constant
+            scaled = direction[column] * factor[row, row]
             means[term] += scaled * factor[row, size + 1]
-            for other in range(column + 1):
-                product = noise_variance * scaled * inverse[row, other]
-                packed = term * (term + 1) // 2 + min(members[other], constant)
-                covariance[packed] += product if other == column else 2 * product
+            start, spread = term * (term + 1) // 2, noise_variance * scaled
+            for other in range(column):
+                covariance[start + members[other]] += 2 * spread * direction[other]
+            covariance[start + term] += spread * direction[column]
