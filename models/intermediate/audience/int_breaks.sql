@@ -1,0 +1,65 @@
+with breaks as (
+    select
+        *,
+        -- Viewers see breaks that are back to back as one, called a pod.
+        sum(coalesce(start_s > covered_until_s + 2, true)::integer) over (
+            order by station, start_s
+        )::bigint - 1 as pod,
+        row_number() over (order by station, start_s) as break_number,
+        count(*) over (partition by logged_id) as id_count
+    from {{ ref('stg_breaks') }}
+    where is_counted
+),
+
+minutes as (
+    select * from {{ ref('int_station_minutes') }}
+    where not is_check
+),
+
+-- An empty station is unmeasured once it is twenty of its usual gaps, and an hour, from any stay.
+stations as (
+    select
+        station,
+        min(minute_s) as first_s,
+        greatest(3600, 20 * (max(minute_s) - min(minute_s)) / count(*)) as longest_silence_s
+    from minutes
+    group by station
+)
+
+select
+    breaks.break_number,
+    case
+        when breaks.logged_id is not null and breaks.id_count = 1 then breaks.logged_id
+        else concat_ws(
+            ' ', breaks.logged_id, breaks.station,
+            strftime(make_timestamp(breaks.start_s * 1000000), '%Y-%m-%dT%H:%M:%SZ')
+        )
+    end as break_id,
+    breaks.station,
+    breaks.program,
+    breaks.break_type,
+    breaks.logged_start_s,
+    breaks.start_s,
+    breaks.end_s,
+    {{ minute_of('breaks.start_s') }} as first_minute_s,
+    {{ minute_of('breaks.end_s - 1') }} as last_minute_s,
+    breaks.pod,
+    min(breaks.start_s) over pods as pod_start_s,
+    max(breaks.end_s) over pods as pod_end_s,
+    -- Alphabetical order is the order of precedence: between_shows, in_show, unknown.
+    min(breaks.break_type) over pods as pod_type,
+    arg_min(breaks.program, breaks.start_s) over pods as pod_program,
+    coalesce(
+        minutes.closing_viewers > 0 or least(
+            breaks.start_s - minutes.minute_s,
+            minutes.next_minute_s - breaks.end_s,
+            abs(stations.first_s - breaks.end_s)
+        ) <= stations.longest_silence_s,
+        false
+    ) as is_measured,
+    breaks.source_file,
+    breaks.source_row
+from breaks
+left join stations on breaks.station = stations.station
+asof left join minutes on breaks.station = minutes.station and breaks.end_s > minutes.minute_s
+window pods as (partition by breaks.pod)

@@ -1,0 +1,11 @@
+select
+    station,
+    program,
+    break_type,
+    position,
+    break_count,
+    retention,
+    retention_lower,
+    retention_upper
+from {{ ref('retention_forecasts') }}
+order by station nulls first, program nulls first, break_type asc, position < 0 asc, position asc

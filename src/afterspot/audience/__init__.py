@@ -1,0 +1,1 @@
+"""Second-by-second audience from people-meter minutes."""

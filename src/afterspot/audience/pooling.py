@@ -1,0 +1,70 @@
+"""Decides which stations and programs get curves of their own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from afterspot.audience.curves import Process, families
+from afterspot.audience.fit import Fit, fit_curves, misfit
+from afterspot.audience.likelihood import Counts
+
+LEAST_PODS = 15
+LEAST_EVENTS = 500
+# These two bound the time that fitting takes. Past them, more data barely moves a curve.
+MOST_GROUPS = 60
+MOST_PODS, ENOUGH_EVENTS = 5000, 50_000
+
+
+@dataclass(frozen=True)
+class GroupFit:
+    """`group` is (), (station,) or (station, program). Unused fits did not beat the wider one."""
+
+    group: tuple[str, ...]
+    fit: Fit
+    is_used: bool
+    pod_count: int
+    event_count: float
+
+
+def fit_groups(minutes: pd.DataFrame, process: Process, break_type: str) -> Iterator[GroupFit]:
+    """Fit all the breaks of one type together, then each large station, then each large program."""
+    candidates = families(process, break_type)
+    events = "departures" if process == "departure" else "arrivals"
+    if process == "departure":
+        minutes = minutes[minutes["at_risk"] > 0]
+    counts = _counts(minutes, events)
+    used: dict[tuple[str, ...], Fit] = {(): fit_curves(counts, candidates)}
+    yield GroupFit((), used[()], True, minutes["pod"].nunique(), minutes[events].sum())
+
+    for keys in (["station"], ["station", "program"]):
+        groups = minutes.groupby(keys)
+        sizes = groups.agg(pods=("pod", "nunique"), events=(events, "sum")).reset_index()
+        sizes = sizes[(sizes["pods"] >= LEAST_PODS) & (sizes["events"] >= LEAST_EVENTS)]
+        for *names, pods, event_count in sizes.nlargest(MOST_GROUPS, "events").to_numpy():
+            group = tuple(names)
+            wider = used.get(group[:-1], used[()])
+            counts = _counts(groups.get_group(group), events)
+            fit = fit_curves(counts, candidates, wider)
+            is_used = fit.best.cost < misfit(counts, wider.best.curve) / fit.dispersion
+            if is_used:
+                used[group] = fit
+            yield GroupFit(group, fit, is_used, pods, event_count)
+
+
+def _counts(minutes: pd.DataFrame, events: str) -> Counts:
+    pods = minutes["pod"].unique()
+    wanted = len(pods) * ENOUGH_EVENTS / max(minutes[events].sum(), 1)
+    wanted = int(np.clip(wanted, 300, MOST_PODS))
+    if wanted < len(pods):
+        # A random sample, since every nth break could be the same one of each episode.
+        sample = np.random.default_rng(0).choice(pods, wanted, replace=False)
+        minutes = minutes[minutes["pod"].isin(sample)]
+    return Counts(
+        pod=np.unique(minutes["pod"], return_inverse=True)[1],
+        minute_start=minutes["minute_start"].to_numpy(float),
+        length=minutes["length"].to_numpy(float),
+        observed=minutes[events].to_numpy(float),
+        at_risk=minutes["at_risk"].to_numpy(float) if events == "departures" else None,
+    )
