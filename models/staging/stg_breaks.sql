@@ -17,7 +17,8 @@ compared as (
         *,
         max(end_s) filter (fault is null) over (
             partition by station
-            order by logged_start_s asc, end_s desc, break_id asc, program asc, break_type asc,
+            order by
+                logged_start_s asc, end_s desc, break_id asc, program asc, break_type asc,
                 source_file asc, source_row asc
             rows between unbounded preceding and 1 preceding
         ) as covered_until_s

@@ -7,6 +7,7 @@ from afterspot.bridge import read_settings
 
 
 def model(dbt: Any, session: Any) -> pa.Table:
+    settings = read_settings(dbt.ref("settings"))
     minutes = dbt.ref("int_break_minutes").filter("is_in_break")
     switchers = dbt.ref("int_break_switchers").filter("not is_surely_reached")
     return convert_breaks(
@@ -14,5 +15,5 @@ def model(dbt: Any, session: Any) -> pa.Table:
         switchers.order("panel_break, first_pattern, last_pattern").to_arrow_table(),
         dbt.ref("int_pods").order("pod").df(),
         dbt.ref("switching_curves").to_arrow_table(),
-        read_settings(dbt.ref("settings")).interval_level,
+        settings.interval_level,
     )

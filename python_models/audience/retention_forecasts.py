@@ -7,5 +7,5 @@ from afterspot.bridge import read_settings
 
 
 def model(dbt: Any, session: Any) -> pa.Table:
-    level = read_settings(dbt.ref("settings")).interval_level
-    return forecast_retention(dbt.ref("int_pod_positions").df(), level)
+    settings = read_settings(dbt.ref("settings"))
+    return forecast_retention(dbt.ref("int_pod_positions").df(), settings.interval_level)

@@ -32,4 +32,4 @@ select
     avg(reach_error order by break_number) as reach_mean_error
 from methods
 group by grouping sets ((method), (station, method))
-order by station nulls first, method asc
+order by station asc nulls first, method asc

@@ -21,4 +21,4 @@ select
         parameters['{{ name }}'] as {{ name }}{% if not loop.last %},{% endif %}
     {% endfor %}
 from {{ ref('switching_curves') }}
-order by process desc, break_type asc, station nulls first, program nulls first, family asc
+order by process desc, break_type asc, station asc nulls first, program asc nulls first, family asc

@@ -8,4 +8,4 @@ select
     sum(minute_audience order by pod) / sum(program_audience order by pod) as minute_retention
 from {{ ref('int_pod_positions') }}
 group by grouping sets ((break_type, position), (station, break_type, position))
-order by station nulls first, break_type asc, position < 0 asc, position asc
+order by station asc nulls first, break_type asc, position < 0 asc, position asc

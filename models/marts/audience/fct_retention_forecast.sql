@@ -8,4 +8,5 @@ select
     retention_lower,
     retention_upper
 from {{ ref('retention_forecasts') }}
-order by station nulls first, program nulls first, break_type asc, position < 0 asc, position asc
+order by
+    station asc nulls first, program asc nulls first, break_type asc, position < 0 asc, position asc

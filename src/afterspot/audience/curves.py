@@ -7,13 +7,13 @@ hazard for departures, and minutes' worth of usual arrivals for arrivals.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Values = Mapping[str, float]
 Process = Literal["departure", "arrival"]

@@ -141,7 +141,8 @@ def _totals_by_span(counts: Counts, curve: Curve) -> Floats:
     spans = span_of(counts.minute_start[:, None] + np.arange(60), counts.length[:, None])
     cells = np.arange(rows)[:, None] * SPAN_COUNT + spans
     rates = curve.rates(counts.minute_start, counts.length)
-    return np.bincount(cells.ravel(), rates.ravel(), rows * SPAN_COUNT).reshape(rows, SPAN_COUNT)
+    totals = np.bincount(cells.ravel(), rates.ravel(), rows * SPAN_COUNT)
+    return totals.astype(float).reshape(rows, SPAN_COUNT)
 
 
 def _fit_factors(
