@@ -1,0 +1,2 @@
+-- depends_on: {{ ref('loaded_inputs') }}
+select * from {{ source('raw', 'markets') }}
