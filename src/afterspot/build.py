@@ -11,10 +11,12 @@ from afterspot.runner import run_dbt
 from afterspot.settings import folder_settings
 
 
-def build(data_dir: Path, out: Path, on_step: Callable[[str], None] = lambda step: None) -> None:
+def build(
+    data_dir: Path, out: Path, overrides: dict[str, Any], on_step: Callable[[str], None]
+) -> None:
     """Build and test every mart, and only then replace the outputs in `out`."""
     # A bad setting is refused here, before dbt takes its seconds to start.
-    settings = folder_settings(data_dir)
+    dbt_vars = {"data_dir": folder_settings(data_dir, **overrides).data_dir, **overrides}
 
     def on_event(event: Any) -> None:
         if event.info.name == "LogStartLine":
@@ -26,9 +28,7 @@ def build(data_dir: Path, out: Path, on_step: Callable[[str], None] = lambda ste
         on_step("Starting dbt")
         # Unit tests check the SQL on fixed rows, so they say nothing about this user's data.
         arguments = ["--exclude-resource-type=unit_test"]
-        built = run_dbt(
-            draft / "work", {"data_dir": settings.data_dir}, arguments, on_event, out / STATE
-        )
+        built = run_dbt(draft / "work", dbt_vars, arguments, on_event, out / STATE)
         on_step("Writing the marts")
         export_marts(built, draft)
         # The private database holds the raw inputs, which must not travel with the outputs.

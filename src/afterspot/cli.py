@@ -1,6 +1,7 @@
 """The `afterspot` command. Each command imports what it needs, so that `--help` is quick."""
 
 import argparse
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -74,9 +75,15 @@ def _parser() -> argparse.ArgumentParser:
             )
         return command
 
-    add(_build, data=True, out=True)
+    add(_demo, out=True).set_defaults(local=True)
+    add(_init).add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
     add(_check, data=True)
-    add(_demo, out=True)
+    add(_build, data=True, out=True).add_argument(
+        "--local", action="store_true", help="fit on this machine even if `scheduler` is set"
+    )
+    build_all = add(_build_all, out=True)
+    build_all.add_argument("folders", metavar="DATA", type=Path, nargs="+", help="data folders")
+    build_all.add_argument("--scheduler", help="a Dask scheduler, such as tcp://127.0.0.1:8786")
     add(_tune, data=True)
     return parser
 
@@ -86,9 +93,38 @@ def _build(arguments: argparse.Namespace) -> str:
     from afterspot.build import build
     from afterspot.headlines import headlines
 
+    overrides = {"scheduler": None} if arguments.local else {}
     with _progress() as on_step:
-        build(arguments.data, arguments.out, on_step)
+        build(arguments.data, arguments.out, overrides, on_step)
     return headlines(arguments.out)
+
+
+def _build_all(arguments: argparse.Namespace) -> str:
+    """Build many advertisers' folders, each into OUT/<folder name>. One failure stops no other."""
+    from afterspot.agency import build_all, describe
+
+    with _progress() as on_step:
+        on_step(f"Building {len(arguments.folders)} folders")
+        outcomes = build_all(arguments.folders, arguments.out, arguments.scheduler)
+    print(describe(outcomes))
+    codes = [outcome.exit_code for outcome in outcomes if outcome.exit_code]
+    if codes:
+        message = f"{len(codes)} of {len(outcomes)} builds failed."
+        raise SystemExit(_fail(message, max(EXIT_FAILED, min(codes))))
+    return f"Built all {len(outcomes)} into {arguments.out}."
+
+
+def _init(arguments: argparse.Namespace) -> str:
+    """Start a data folder, with a commented afterspot.yml and simulated example inputs."""
+    from afterspot.simulate.starter import write_starter
+
+    write_starter(arguments.folder)
+    folder = shlex.quote(str(arguments.folder))
+    return (
+        f"Wrote afterspot.yml and simulated examples to {folder}.\n"
+        "Replace spots.csv and sessions.csv with your own files, set your time zone, and run:\n"
+        f"  afterspot check {folder}\n  afterspot build {folder} --out out"
+    )
 
 
 def _check(arguments: argparse.Namespace) -> str:

@@ -63,10 +63,10 @@ class Settings(BaseModel):
         return seconds
 
 
-def folder_settings(data_dir: Path) -> Settings:
+def folder_settings(data_dir: Path, **overrides: Any) -> Settings:
     """Return the settings that a build of `data_dir` would use."""
     defaults = yaml.safe_load((PROJECT_DIR / "dbt_project.yml").read_bytes())["vars"]
-    return resolve_settings(defaults, {"data_dir": data_dir})
+    return resolve_settings(defaults, {"data_dir": data_dir, **overrides})
 
 
 def resolve_settings(project_vars: dict[str, Any], command_line_vars: dict[str, Any]) -> Settings:

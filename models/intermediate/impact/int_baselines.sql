@@ -1,4 +1,4 @@
-{% set horizons = [7, 15, 30, 60] %}
+{% set horizons = [60, 30, 15, 7] %}
 
 with traffic as (
     select * from {{ ref('int_traffic') }}
@@ -17,42 +17,65 @@ ad_bins as (
 
 marked as (
     select
-        traffic.*,
+        traffic.brand,
+        traffic.local_time_s,
+        traffic.bin_start_s,
+        traffic.sessions,
+        (traffic.local_on - date '1970-01-01')::integer as day_number,
         if(ad_bins.brand is null, traffic.sessions, null) as ad_free_sessions
     from traffic
     left join ad_bins using (brand, bin_start_s)
 ),
 
-rolled as (
+-- Each time of day is sorted once. Filtering keeps that order, so a quartile is then a look-up,
+-- which is eight times as fast as a window function's.
+histories as (
     select
         brand,
-        bin_start_s,
-        sessions,
-        ad_free_sessions,
-        {% for days in horizons %}
-            avg(ad_free_sessions) over last_{{ days }} as mean_{{ days }},
-            quantile_cont(ad_free_sessions, [0.25, 0.5, 0.75]) over last_{{ days }}
-                as quartiles_{{ days }}{% if not loop.last %},{% endif %}
-        {% endfor %}
+        local_time_s,
+        list_sort(
+            list({ 'sessions': ad_free_sessions::float, 'on_day': day_number })
+        ) as history
     from marked
-    window
-        {% for days in horizons %}
-            last_{{ days }} as (
-                partition by brand, local_time_s order by local_on - date '1970-01-01'
-                range between {{ days }} preceding and 1 preceding
-            ){% if not loop.last %},{% endif %}
-        {% endfor %}
-)
+    where ad_free_sessions is not null
+    group by all
+),
+
+earlier as (
+    select
+        marked.*,
+        list_filter(histories.history, lambda past: past.on_day < day_number) as history
+    from marked
+    left join histories using (brand, local_time_s)
+),
+
+{% for days in horizons %}
+    within_{{ days }} as (
+        select
+            * replace (
+                list_filter(history, lambda past: past.on_day >= day_number - {{ days }}) as history
+            )
+        from {{ 'earlier' if loop.first else 'last_' ~ loop.previtem }}
+    ),
+
+    last_{{ days }} as (
+        select
+            *,
+            list_transform(history, lambda past: past.sessions) as sorted_{{ days }}
+        from within_{{ days }}
+    ){% if not loop.last %},{% endif %}
+{% endfor %}
 
 select
     brand,
     bin_start_s,
     sessions,
     ad_free_sessions,
-    {% for days in horizons %}
-        mean_{{ days }}::float as mean_{{ days }}d,
-        quartiles_{{ days }}[2]::float as median_{{ days }}d,
-        quartiles_{{ days }}[1]::float as q1_{{ days }}d,
-        quartiles_{{ days }}[3]::float as q3_{{ days }}d{% if not loop.last %},{% endif %}
+    {% for days in horizons | reverse %}
+        list_avg(sorted_{{ days }})::float as mean_{{ days }}d,
+        {{ quartile_of_sorted('sorted_' ~ days, 2) }} as median_{{ days }}d,
+        {{ quartile_of_sorted('sorted_' ~ days, 1) }} as q1_{{ days }}d,
+        {{ quartile_of_sorted('sorted_' ~ days, 3) }}
+            as q3_{{ days }}d{% if not loop.last %},{% endif %}
     {% endfor %}
-from rolled
+from last_{{ horizons | last }}

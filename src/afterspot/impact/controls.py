@@ -10,8 +10,8 @@ from afterspot.impact.windows import Windows
 
 # The paper's four minutes of 10 s bins. Fewer points do not support a fit.
 FEWEST_PRE_BINS = 24
-# How far back the search for ad-free bins may go, unless the bins are so coarse that it must.
-LOOK_BACK_S = 3 * 3600
+# How far back the pre-period may start, unless the bins are so coarse that it must.
+LOOK_BACK_S = 2 * 3600
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,14 @@ def select_controls(
 
     The pre-period is the last ad-free bins before the window. On a quiet schedule those are the
     paper's; on a busy one this skips the earlier ads, whose response is no part of the baseline.
+    Where that would reach too far back, it is the last bins of any kind, as in the paper.
     """
     pre_length = max(FEWEST_PRE_BINS, -(-options.impact_duration_s // timeline.bin_s))
-    pre_bins, has_pre_period = _pre_periods(timeline, starts, pre_length)
-    status = _status(timeline.sessions, starts, ends, pre_bins, has_pre_period)
+    look_back = max(LOOK_BACK_S // timeline.bin_s, 2 * pre_length)
+    ad_free, has_ad_free = _last_bins(timeline.is_ad_free, starts, pre_length, look_back)
+    known, has_known = _last_bins(~np.isnan(timeline.sessions), starts, pre_length, look_back)
+    pre_bins = np.where(has_ad_free[:, None], ad_free, known)
+    status = _status(timeline.sessions, starts, ends, pre_bins, has_known)
     ok = status == "ok"
     starts, ends, pre_bins = starts[ok], ends[ok], pre_bins[ok]
 
@@ -99,14 +103,13 @@ def select_controls(
     return Selection(status, windows, columns, correlations, bins[is_post])
 
 
-def _pre_periods(
-    timeline: Timeline, starts: NDArray[np.int64], length: int
+def _last_bins(
+    is_usable: NDArray[np.bool_], starts: NDArray[np.int64], length: int, look_back: int
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    free = np.flatnonzero(timeline.is_ad_free)
-    earlier = np.searchsorted(free, starts)
-    padded = np.concatenate([np.zeros(length, np.int64), free])
+    usable = np.flatnonzero(is_usable)
+    earlier = np.searchsorted(usable, starts)
+    padded = np.concatenate([np.zeros(length, np.int64), usable])
     pre_bins = padded[earlier[:, None] + np.arange(length)]
-    look_back = max(LOOK_BACK_S // timeline.bin_s, 2 * length)
     return pre_bins, (earlier >= length) & (starts - pre_bins[:, 0] <= look_back)
 
 

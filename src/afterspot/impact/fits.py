@@ -1,6 +1,7 @@
 """Fits CausalImpact to every real and imaginary ad, and returns one row for each."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +12,12 @@ from numpy.typing import NDArray
 from afterspot.impact.controls import Selection, SelectionOptions, select_controls
 from afterspot.impact.engines import forecast
 from afterspot.impact.timelines import BrandTimeline
-from afterspot.impact.windows import Forecast
+from afterspot.impact.windows import Forecast, Windows
+from afterspot.parallel import map_tasks
 from afterspot.settings import Settings
+
+# Enough work to outweigh sending it to a cluster's worker.
+PARTITION_WINDOWS = {"exact": 2000, "tfp": 20}
 
 CONTROL = pa.struct(
     dict.fromkeys(["control_brand", "control_kind", "control_series"], pa.string())
@@ -45,9 +50,16 @@ def fit_windows(
     for brand in timelines:
         own = windows.filter(pc.field("brand") == brand.brand)
         selection = select_windows(brand, own, settings)
-        prediction = forecast(selection.windows, settings.engine, settings.interval_level)
-        tables.append(_as_table(brand, own, selection, prediction))
+        tables.append(_as_table(brand, own, selection, _forecast(selection.windows, settings)))
     return pa.concat_tables(tables)
+
+
+def _forecast(windows: Windows, settings: Settings) -> Forecast:
+    fit = partial(forecast, engine=settings.engine, interval_level=settings.interval_level)
+    if settings.scheduler is None:
+        return fit(windows)
+    partitions = windows.partitions(PARTITION_WINDOWS[settings.engine])
+    return Forecast.joined(map_tasks(fit, partitions, settings.scheduler))
 
 
 def select_windows(brand: BrandTimeline, windows: pa.Table, settings: Settings) -> Selection:

@@ -1,6 +1,6 @@
 """What a CausalImpact engine takes and gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,24 @@ class Windows:
     controls: NDArray[np.float64]
     control_counts: NDArray[np.int64]
 
+    def partitions(self, size: int) -> list["Windows"]:
+        """Cut the batch into batches of at most `size` windows. An empty batch gives itself."""
+        parts = []
+        for first in range(0, len(self.control_counts), size):
+            offsets = self.offsets[first : first + size + 1]
+            rows = slice(offsets[0], offsets[-1])
+            counts = self.control_counts[first : first + size]
+            parts.append(
+                Windows(
+                    self.pre_bins,
+                    offsets - offsets[0],
+                    self.response[rows],
+                    self.controls[rows],
+                    counts,
+                )
+            )
+        return parts or [self]
+
 
 @dataclass(frozen=True)
 class Forecast:
@@ -37,3 +55,12 @@ class Forecast:
     total_sd: NDArray[np.float64]
     total_lower: NDArray[np.float64]
     total_upper: NDArray[np.float64]
+
+    @classmethod
+    def joined(cls, parts: list["Forecast"]) -> "Forecast":
+        return cls(
+            *(
+                np.concatenate([getattr(part, field.name) for part in parts])
+                for field in fields(cls)
+            )
+        )

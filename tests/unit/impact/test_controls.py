@@ -55,12 +55,18 @@ def test_the_pre_period_skips_an_earlier_ad():
     assert selection.post_bins.tolist() == [*range(40, 45)]
 
 
+def test_after_hours_of_ads_the_pre_period_is_the_papers():
+    selection = select(np.arange(400.0), 300, 305, ad_bins=range(30, 300))
+
+    assert selection.windows.response.tolist() == [*range(276, 305)]
+
+
 @pytest.mark.parametrize(
     ("sessions", "start", "end", "ad_bins", "status"),
     [
         (noise(40), 24, 29, (), "ok"),
         (noise(40), 23, 28, (), "no_pre_period"),
-        (noise(400), 300, 305, range(30, 300), "no_pre_period"),
+        (np.where(np.arange(400) // 100 == 2, np.nan, noise(400)), 300, 305, (), "no_pre_period"),
         (noise(40), 38, 43, (), "missing_traffic"),
         (noise(40), -900, -895, (), "missing_traffic"),
         (np.where(np.arange(40) == 32, np.nan, noise(40)), 30, 35, (), "missing_traffic"),
