@@ -1,7 +1,6 @@
 """Sends tasks to a Dask cluster. Nothing here is reached unless the user names a scheduler."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
@@ -20,14 +19,14 @@ def require_cluster(scheduler: str) -> None:
 
 def map_on_cluster(function: Callable[[Any], Any], tasks: list[Any], scheduler: str) -> list[Any]:
     with _connect(scheduler) as client:
-        from distributed import wait
-
         # The scheduler keeps each task's data, so it can give a dead worker's tasks to another.
         futures = [client.submit(function, task, pure=False) for task in tasks]
-        while not all(future.done() for future in futures):
-            _require_workers(client, scheduler, WORKER_TIMEOUT_S)
-            with suppress(TimeoutError):
-                wait(futures, timeout=CONNECT_TIMEOUT_S)
+        for future in futures:
+            while not future.done():
+                try:
+                    future.exception(timeout=CONNECT_TIMEOUT_S)
+                except TimeoutError:
+                    _require_workers(client, scheduler, WORKER_TIMEOUT_S)
         return client.gather(futures)
 
 

@@ -61,7 +61,7 @@ def kill_a_busy_worker(client):
             if tasks:
                 os.kill(pids[worker], signal.SIGKILL)
                 return
-        time.sleep(0.005)
+        time.sleep(0.02)
     raise AssertionError("No task reached the cluster.")
 
 

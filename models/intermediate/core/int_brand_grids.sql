@@ -23,9 +23,9 @@ phases as (
 ),
 
 steps as (
-    select step_s
+    select seconds.step_s
     from range(1, {{ coarsest_grain_s }} + 1) as seconds (step_s)
-    where {{ coarsest_grain_s }} % step_s = 0
+    where {{ coarsest_grain_s }} % seconds.step_s = 0
 ),
 
 -- Each file is judged alone, and again under '' with the brand's other files.

@@ -44,7 +44,7 @@ histories as (
 earlier as (
     select
         marked.*,
-        list_filter(histories.history, lambda past: past.on_day < day_number) as history
+        list_filter(history, lambda past: past['on_day'] < day_number) as history
     from marked
     left join histories using (brand, local_time_s)
 ),
@@ -53,7 +53,8 @@ earlier as (
     within_{{ days }} as (
         select
             * replace (
-                list_filter(history, lambda past: past.on_day >= day_number - {{ days }}) as history
+                list_filter(history, lambda past: past['on_day'] >= day_number - {{ days }})
+                    as history
             )
         from {{ 'earlier' if loop.first else 'last_' ~ loop.previtem }}
     ),
@@ -61,7 +62,7 @@ earlier as (
     last_{{ days }} as (
         select
             *,
-            list_transform(history, lambda past: past.sessions) as sorted_{{ days }}
+            list_transform(history, lambda past: past['sessions']) as sorted_{{ days }}
         from within_{{ days }}
     ){% if not loop.last %},{% endif %}
 {% endfor %}
