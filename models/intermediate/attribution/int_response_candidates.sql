@@ -1,0 +1,136 @@
+with responses as (
+    select
+        staged.*,
+        links.customer_row,
+        floor(epoch(staged.responded_at))::bigint as responded_s,
+        upper(staged.tracking_key) as match_key
+    from {{ ref('stg_responses') }} as staged
+    inner join {{ ref('int_response_links') }} as links using (response_uid)
+),
+
+windows as (
+    select * from {{ ref('int_response_windows') }}
+),
+
+settings as (
+    select * from {{ ref('settings') }}
+),
+
+clocked as (
+    select
+        *,
+        median(responded_s % 3600) over (partition by brand, channel) as usual_s
+    from responses
+),
+
+-- Fewer than 20 round times may be chance, or a test typed by hand.
+grains as (
+    select
+        brand,
+        channel,
+        case
+            when count(distinct responded_s) < 20 then 1
+            when avg((responded_s % 3600 = usual_s)::integer) > 0.9 then 3600
+            when bool_and(responded_s % 900 = 0) then 900
+            when bool_and(responded_s % 300 = 0) then 300
+            when bool_and(responded_s % 60 = 0) then 60
+            else 1
+        end as grain_s
+    from clocked
+    group by all
+),
+
+-- A response logged at 20:15 may answer an airing at 20:15:40, so lags run to its last second.
+timed as (
+    select
+        responses.*,
+        grains.grain_s,
+        responses.responded_s + grains.grain_s - 1 as latest_s
+    from responses
+    inner join grains
+        on responses.brand = grains.brand and responses.channel is not distinct from grains.channel
+),
+
+last_opened as (
+    select
+        brand,
+        opens_s,
+        max(airing_number) as airing_number
+    from windows
+    group by all
+),
+
+first_open as (
+    select
+        brand,
+        brand_closes_s,
+        min(airing_number) as airing_number
+    from windows
+    group by all
+),
+
+key_windows as (
+    select
+        brand,
+        match_key,
+        opens_s,
+        max(key_closes_s) as closes_s,
+        max(airing_number) filter (where is_lone) as lone_airing_number
+    from windows
+    where match_key is not null
+    group by all
+),
+
+logged_keys as (
+    select distinct
+        brand,
+        match_key,
+        true as is_logged
+    from key_windows
+)
+
+-- Airings are numbered in time order, so a response's candidates are one run of numbers.
+select
+    row_number() over (
+        order by timed.brand, timed.latest_s, timed.response_uid
+    )::integer as response_number,
+    timed.response_uid,
+    timed.response_id,
+    timed.brand,
+    timed.responded_at,
+    timezone(settings.timezone, timed.responded_at) as local_clock,
+    timed.latest_s,
+    timed.grain_s,
+    timed.channel,
+    timed.market,
+    timed.tracking_key,
+    timed.match_key,
+    timed.customer_id,
+    timed.customer_row,
+    timed.revenue,
+    coalesce(first_open.airing_number, 1) as first_airing_number,
+    case
+        when first_open.airing_number is null then 0
+        else coalesce(last_opened.airing_number, 0)
+    end as last_airing_number,
+    case
+        when timed.match_key is null then 'none'
+        when logged_keys.is_logged is null then 'unknown'
+        when timed.latest_s < key_windows.closes_s then 'on_air'
+        else 'off_air'
+    end as key_status,
+    case
+        when timed.latest_s < key_windows.closes_s then key_windows.lone_airing_number
+    end as lone_airing_number
+from timed
+cross join settings
+asof left join last_opened
+    on timed.brand = last_opened.brand and timed.latest_s >= last_opened.opens_s
+asof left join first_open
+    on timed.brand = first_open.brand and timed.latest_s < first_open.brand_closes_s
+asof left join key_windows
+    on
+        timed.brand = key_windows.brand
+        and timed.match_key = key_windows.match_key
+        and timed.latest_s >= key_windows.opens_s
+left join logged_keys on timed.brand = logged_keys.brand and timed.match_key = logged_keys.match_key

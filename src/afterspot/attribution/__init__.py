@@ -1,0 +1,1 @@
+"""Credits orders and calls to the airings that caused them."""

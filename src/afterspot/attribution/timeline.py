@@ -1,0 +1,87 @@
+"""The stretches of time that a brand's responses cover, and the shapes a background can take."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from afterspot.attribution.arrays import CELL_S, DAY_S, HOUR_S, Floats, Ints
+from afterspot.attribution.ridge import Block, indicators
+
+# Dense algebra on the background's terms must stay quick however long the history.
+MOST_KNOTS = 400
+# A silence of a day in which this many responses were due is a hole in the export.
+DUE_IN_A_HOLE = 50
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Covered spans, cut into cells. `local_s` is each cell's start on the local clock."""
+
+    starts_s: Ints
+    ends_s: Ints
+    cell_s: int
+    cells_s: Ints
+    local_s: Ints
+
+    def cell_of(self, seconds: Ints) -> Ints:
+        return np.searchsorted(self.cells_s, seconds, side="right") - 1
+
+    def span_after(self, seconds: Ints) -> tuple[Ints, Ints]:
+        """Return the span that holds or follows each moment, or else the last."""
+        span = np.searchsorted(self.ends_s, seconds, side="right").clip(max=len(self.ends_s) - 1)
+        return self.starts_s[span], self.ends_s[span]
+
+
+def cover(latest_s: Ints, grain_s: int, timezone: str) -> Timeline:
+    """Span the sorted response times, in whole hours, leaving out holes."""
+    gaps = np.diff(latest_s)
+    usual_gap = np.mean(gaps[gaps <= 30 * DAY_S]) if (gaps <= 30 * DAY_S).any() else 0
+    holes = np.flatnonzero(gaps > max(DAY_S, DUE_IN_A_HOLE * usual_gap))
+    starts_s = latest_s[np.r_[0, holes + 1]] // HOUR_S * HOUR_S
+    ends_s = (latest_s[np.r_[holes, -1]] // HOUR_S + 1) * HOUR_S
+    cell_s = max(CELL_S, grain_s)
+    cells_s = np.concatenate(
+        [np.arange(start, end, cell_s) for start, end in zip(starts_s, ends_s, strict=True)]
+    )
+    instants = pd.DatetimeIndex(cells_s.astype("datetime64[s]"), tz="UTC")
+    local_s = instants.tz_convert(timezone).tz_localize(None).as_unit("s").to_numpy()
+    return Timeline(starts_s, ends_s, cell_s, cells_s, local_s.astype(np.int64))
+
+
+def background_terms(timeline: Timeline) -> tuple[sparse.csr_array, list[Block]]:
+    """Return the terms of the log background rate in each cell. Each set's spread is learnt."""
+    local_s = timeline.local_s
+    hours = local_s % DAY_S / HOUR_S
+    day = local_s // DAY_S
+    is_weekend = (day + 3) % 7 >= 5
+    elapsed_s = np.arange(len(local_s)) * float(timeline.cell_s)
+    day_number = np.unique(day, return_inverse=True)[1]
+    terms = [
+        (_tents(hours / 4, period=6), 0.7),
+        (_tents(hours, period=24), 0.2),
+        (indicators(hours.astype(np.int64)), 0.2),
+        (indicators(local_s % DAY_S // 900), 0.05),
+        (indicators(local_s % HOUR_S // CELL_S), 0.05),
+        (sparse.diags_array(is_weekend * 1.0) @ _tents(hours / 3, period=8), 0.2),
+        (indicators(day % 7), 0.2),
+        (indicators(local_s // HOUR_S % 168), 0.1),
+        (_tents(elapsed_s / max(7 * DAY_S, elapsed_s[-1] / MOST_KNOTS)), 0.2),
+        (indicators(day_number // (day_number.max() // (2 * MOST_KNOTS) + 1)), 0.2),
+        (_tents(elapsed_s / max(4 * HOUR_S, elapsed_s[-1] / MOST_KNOTS)), 0.1),
+    ]
+    columns = [sparse.csr_array(np.ones((len(local_s), 1))), *(term for term, _ in terms)]
+    blocks = [Block(1, 10.0), *(Block(term.shape[1], sd, 0.01, 3.0) for term, sd in terms)]
+    return sparse.hstack(columns, format="csr"), blocks
+
+
+def _tents(position: Floats, period: int | None = None) -> sparse.csr_array:
+    """Interpolate between knots at the whole numbers."""
+    below = position.astype(np.int64)
+    count = period or int(below.max()) + 2
+    rows = np.tile(np.arange(len(position)), 2)
+    weights = np.r_[1 - (position - below), position - below]
+    return sparse.csr_array(
+        (weights, (rows, np.r_[below, below + 1] % count)), shape=(len(position), count)
+    )
