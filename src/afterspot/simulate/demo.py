@@ -9,6 +9,7 @@ import yaml
 from filelock import FileLock
 
 from afterspot import CACHE
+from afterspot.simulate import geo, viewing
 from afterspot.simulate.campaign import CampaignOptions, simulate_campaign
 
 SETTINGS = {"timezone": "America/New_York", "control_channels": ["email"]}
@@ -20,7 +21,10 @@ def demo_inputs() -> dict[str, pd.DataFrame]:
             seed=7, brands=2, days=21, sessions_per_day=20_000, spots_per_day=40, grain_s=60
         )
     )
-    return {"spots": campaign.spots, "sessions": campaign.sessions}
+    inputs = {"spots": campaign.spots, "sessions": campaign.sessions}
+    for area in (viewing, geo):
+        inputs |= area.demo_inputs(inputs)
+    return inputs
 
 
 def demo_dir() -> Path:
