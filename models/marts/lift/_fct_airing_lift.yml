@@ -6,7 +6,8 @@ models:
       - holds:
           name: airing_lift_is_within_its_bounds
           arguments:
-            expression: lift between lift_lower and lift_upper
+            expression: >
+              if(status = 'ok', coalesce(lift between lift_lower and lift_upper, false), lift is null)
     columns:
       - name: airing_id
         data_type: varchar
@@ -40,17 +41,23 @@ models:
               arguments: {to: ref('fct_ad_group_impact'), field: ad_group_id}
       - name: status
         data_type: varchar
-        description: "`ok`, or why `lift` is empty."
+        description: >
+          `ok`, or why `lift` is empty: `no_sessions` (the brand has none), `too_little_traffic`
+          (under 30 bins), `outside_sessions` (it aired before or after them) or `missing_traffic`
+          (an outage or the end of the data hides its response or all that came just before).
         constraints: [type: not_null]
       - name: lift
         data_type: double
-        description: The sessions that the airing caused.
+        description: The sessions that it caused within half an hour, outside the control channels.
       - name: lift_lower
         data_type: double
         description: The lower bound of `lift`.
       - name: lift_upper
         data_type: double
         description: The upper bound of `lift`.
+      - name: measured_on
+        data_type: varchar
+        description: "`market` if its own market's traffic measured it, or `all_traffic`."
       - name: impact_status
         data_type: varchar
         description: '{{ doc("impact_status") }}'

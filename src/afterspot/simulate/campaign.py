@@ -134,7 +134,7 @@ def _draw_spots(rng: np.random.Generator, options: CampaignOptions, brand: str) 
     market = np.where(is_local, rng.integers(max(options.markets, 1), size=count), -1)
 
     impressions = 150_000 * rng.lognormal(0, 0.6, options.stations)[station]
-    impressions *= _daily_rhythm(hour + 0.5) * rng.lognormal(0, 0.35, count)
+    impressions *= _daily_rhythm(hour.astype(float) + 0.5) * rng.lognormal(0, 0.35, count)
     impressions *= np.where(is_local, np.sqrt(_market_shares(options)[market]), 1)
     cost = impressions * 0.003 * (duration_s / 30) ** 0.8
     cost *= rng.lognormal(0, 0.25, options.stations)[station] * rng.lognormal(0, 0.15, count)

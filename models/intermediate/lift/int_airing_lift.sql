@@ -1,0 +1,4 @@
+select
+    brand,
+    unnest(airings, recursive := true)
+from {{ ref('lift_fits') }}

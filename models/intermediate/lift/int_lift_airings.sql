@@ -1,0 +1,20 @@
+with airings as (
+    select * from {{ ref('dim_airings') }}
+),
+
+audiences as (
+    select * from {{ ref('int_airing_audience') }}
+)
+
+select
+    airing_id,
+    airings.brand,
+    epoch(airings.aired_at) as aired_at_s,
+    airings.time_precision_s,
+    lower(airings.market) as market,
+    audiences.audience::double as audience,
+    airings.grp,
+    airings.cost,
+    airings.duration_s
+from airings
+left join audiences using (airing_id)

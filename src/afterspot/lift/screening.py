@@ -1,0 +1,130 @@
+"""A first look, with no airing in the model: is there a response, and is it where the log says?
+
+Nothing about the response is learnt unless it shows here, because a curve, clocks and sizes fitted
+to noise would find lift in it. The scores are scaled by how they vary over the whole timeline, and
+capped, so that a few surges can decide nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_ndtr, logsumexp
+
+from afterspot.lift import curve
+from afterspot.lift.arrays import Floats, Ints, ratio
+from afterspot.lift.responses import Shapes
+from afterspot.lift.system import System
+from afterspot.lift.timeline import Timeline
+
+TRIAL_MEDIANS_S = (45, 110, 260)
+CAP_SDS = 3.0
+RESPONSE_Z = 3.5
+RESPONSE_LOG_ODDS = 6.0
+DECISIVE_Z = 6.0
+OFFSETS_H = np.array([hours for hours in range(-14, 15) if hours])
+OTHER_DAYS = (-3, -2, -1, 1, 2, 3)
+
+
+@dataclass(frozen=True)
+class Screening:
+    has_response: bool
+    median_s: float  # of the trial curve that fits best
+    better_offset_h: int  # hours to add to the log for a decisively larger response, or zero
+    is_misplaced: bool  # there is a response only at that offset
+
+
+class _Scores:
+    """How much the traffic from each bin on looks like a response, in standard deviations."""
+
+    def __init__(self, timeline: Timeline, system: System, left: Floats, median_s: float) -> None:
+        self.timeline = timeline
+        density = curve.density(curve.starting_shares(median_s))
+        self._step_s = min(timeline.bin_s, 60) / (2 if timeline.bin_s > 30 else 1)
+        self._step_s = max(self._step_s, 20, timeline.bin_s / 4)
+        starts_s = np.arange(curve.LEAD_S, len(timeline) * timeline.bin_s - 3600, self._step_s)
+        trials = Shapes(density, np.ones(1), timeline.bin_s).at(starts_s).trimmed(0.95)
+        self.precision = np.sqrt(trials.squared().match(system.weights))
+        raw = ratio(trials.match(left), self.precision)
+        seen = trials.match(timeline.observed.astype(float)) > 0.5
+        self.raw = self.capped = np.zeros(len(raw))
+        if seen.any() and raw[seen].std() > 0:
+            self.raw = seen * raw / raw[seen].std()
+            capped = self.raw.clip(-CAP_SDS, CAP_SDS)
+            self.capped = seen * (capped - capped[seen].mean()) / capped[seen].std()
+        self.precision *= seen
+
+    def z(
+        self, position_s: Floats, sizes: Floats, group: Ints | None = None, raw: bool = False
+    ) -> Floats:
+        """The combined score of all airings, or of each group."""
+        index = np.rint((position_s - curve.LEAD_S) / self._step_s).astype(int)
+        index = index.clip(0, len(self.raw) - 1)
+        group = np.zeros(len(index), int) if group is None else group
+        weights = sizes * self.precision[index]
+        scores = (self.raw if raw else self.capped)[index]
+        # Airings within a minute or two of each other see the same traffic.
+        moment, shared = np.unique(
+            index // max(120 // self._step_s, 1) * (group.max() + 1) + group, return_inverse=True
+        )
+        power = np.bincount(
+            (moment % (group.max() + 1)).astype(int), np.bincount(shared, weights) ** 2
+        )
+        return ratio(np.bincount(group, weights * scores), np.sqrt(power))
+
+    def whole_z(self, offset_s: float, sizes: Floats, raw: bool = False) -> float:
+        """The score on the whole traffic with every airing moved by `offset_s`."""
+        position_s = self.timeline.whole_position_s + offset_s
+        inside = (position_s > 0) & (position_s < self.timeline.whole_bins * self.timeline.bin_s)
+        return float(self.z(position_s, sizes * inside, raw=raw)[0])
+
+
+def screen(
+    timeline: Timeline, system: System, left: Floats, station: Ints, sizes: Floats
+) -> Screening:
+    """`left` is what the baseline in `system` leaves unexplained, and `sizes` is a first guess."""
+    tempered = sizes**0.6
+    trials = [_Scores(timeline, system, left, median_s) for median_s in TRIAL_MEDIANS_S]
+    z_scores = [float(scores.z(timeline.position_s, tempered)[0]) for scores in trials]
+    odds = [_station_log_odds(scores, station, tempered) for scores in trials]
+    has_response = max(z_scores) > RESPONSE_Z or max(odds) > RESPONSE_LOG_ODDS
+    if not has_response:
+        has_response = _has_few_large_responses(trials[1], sizes)
+
+    scores = trials[1]
+    moved = np.array([scores.whole_z(hours * 3600, tempered) for hours in OFFSETS_H])
+    hours, best = int(OFFSETS_H[moved.argmax()]), moved.max()
+    # Something that happens at that time every day is not a response to the log.
+    routine = np.median([scores.whole_z((hours + 24 * day) * 3600, tempered) for day in OTHER_DAYS])
+    is_decisive = best - max(routine, 0) > DECISIVE_Z and best > 1.3 * max(z_scores)
+    is_misplaced = is_decisive and (not has_response or max(z_scores) < best / 10)
+    if is_misplaced and has_response:
+        # Clocks that are minutes out also hide a response from the score as given.
+        is_misplaced = max(odds) < best**2 / 100
+    return Screening(
+        has_response,
+        TRIAL_MEDIANS_S[int(np.argmax(odds))],
+        hours if is_decisive else 0,
+        bool(is_misplaced),
+    )
+
+
+def _station_log_odds(scores: _Scores, station: Ints, sizes: Floats) -> float:
+    """The log odds that some stations respond, each within five minutes of its logged times."""
+    position_s = scores.timeline.position_s
+    z_scores = np.array([scores.z(position_s + s, sizes, station) for s in range(-300, 301, 40)])
+    by_strength = []
+    for variance in (2.0, 10.0, 100.0):
+        shrunk = z_scores * np.sqrt(variance / (1 + variance))
+        odds = shrunk**2 / 2 + log_ndtr(shrunk) + np.log(2 / np.sqrt(1 + variance))
+        each = logsumexp(odds, axis=0) - np.log(len(odds))
+        by_strength.append(np.logaddexp(each + np.log(0.5), np.log(0.5)).sum())
+    return float(logsumexp(by_strength) - np.log(3))
+
+
+def _has_few_large_responses(scores: _Scores, sizes: Floats) -> bool:
+    """Whether the uncapped score beats, by far, the same schedule at other times."""
+    given = float(scores.z(scores.timeline.position_s, sizes, raw=True)[0])
+    if given < RESPONSE_Z + 1:
+        return False
+    offsets_s = np.concatenate([np.arange(1800, 43_200, 830), -np.arange(1800, 43_200, 830)])
+    return given > 1.5 * max(scores.whole_z(offset_s, sizes, raw=True) for offset_s in offsets_s)
