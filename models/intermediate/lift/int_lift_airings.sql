@@ -18,3 +18,5 @@ select
     airings.duration_s
 from airings
 left join audiences using (airing_id)
+-- With no `sessions` input at all, the lift marts are empty.
+where exists (select 1 from {{ ref('int_brand_grids') }})

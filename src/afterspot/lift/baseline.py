@@ -143,7 +143,8 @@ class Baseline:
         evidence[2] += 200.0 * 0.02
         root = np.linalg.cholesky(gram + np.diag(np.diag(gram)) * 1e-9)
         fitted = nnls(root.T, np.linalg.solve(root, evidence))[0]
-        self.dispersion, self._jitter, self._misfit = max(fitted[0], LEAST_DISPERSION), *fitted[1:]
+        self.dispersion = max(fitted[0], LEAST_DISPERSION)
+        self._jitter, self._misfit = fitted[1:]
 
         self._local_noise = np.ones(len(timeline))
         expected = self._plain_variance(tv)

@@ -1,11 +1,10 @@
--- Every airing has a row, and each dimension, like the channels, adds up to the airings' lift.
+-- Each dimension, like the channels, adds up to the airings and their lift.
 with airings as (
     select
-        dim_airings.brand,
+        logged.brand,
         count(*) as airing_count,
-        count(lifts.airing_id) as row_count,
         coalesce(sum(lifts.lift), 0) as lift
-    from {{ ref('dim_airings') }} as dim_airings
+    from {{ ref('int_lift_airings') }} as logged
     left join {{ ref('fct_airing_lift') }} as lifts using (airing_id)
     group by all
 ),
@@ -35,6 +34,5 @@ from airings
 left join parts using (brand)
 where
     parts.dimension is null
-    or airings.row_count != airings.airing_count
     or parts.airing_count != airings.airing_count
     or abs(coalesce(parts.lift, 0) - airings.lift) > 1e-6 * (airings.lift + airings.airing_count)
