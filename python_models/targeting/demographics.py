@@ -14,4 +14,5 @@ def model(dbt: Any, session: Any) -> pa.Table:
         dbt.ref("int_customers"),
         dbt.ref("stg_areas"),
         dbt.ref("stg_population"),
+        dbt.ref("stg_station_profiles"),
     )

@@ -24,3 +24,11 @@ models:
       by position. Small stations are included, so this is never published.
     config:
       materialized: view
+  - name: int_brand_midpoints
+    description: One row per brand that has aired, with the start of the second half of its airings.
+    config:
+      materialized: ephemeral
+  - name: int_buy_evidence
+    description: >
+      One row per brand and station that it has bought or is matched with: the match, and the lift
+      and attributed orders beside what they cost.

@@ -45,11 +45,7 @@ buyers as (
 ),
 
 midpoints as (
-    select
-        brand,
-        quantile_disc(aired_at, 0.5) as midpoint_at
-    from airings
-    group by brand
+    select * from {{ ref('int_brand_midpoints') }}
 ),
 
 links as (

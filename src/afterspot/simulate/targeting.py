@@ -4,12 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 STARTS_AT = pd.Timestamp("2026-01-05", tz="UTC")
 TRAITS = 6
 VIEWERS_PER_STATION = 4_000
 PROGRAMS = 4
+DEMO_AREAS = 200
+UNTRIED_STATIONS = [
+    f"{theme} TV"
+    for theme in ("Angling", "Baking", "Classics", "Finance", "Garden", "Junior", "Motor", "Travel")
+]
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class World:
 
     inputs: dict[str, pd.DataFrame]
     truth: pd.DataFrame
+    # The mean demographics of each station's viewers, in the form of `station_profiles`.
+    audiences: pd.DataFrame
 
 
 class _People:
@@ -60,12 +67,23 @@ class _People:
             hidden = traits @ loading + self.rng.standard_normal(len(traits))
             is_missing = self.rng.random(len(traits)) < self.options.missing_share
             if index % 4 > 1:
-                columns[f"interest_{index}"] = pd.arrays.BooleanArray(hidden > cut, is_missing)
+                columns[_column_name(index)] = pd.arrays.BooleanArray(hidden > cut, is_missing)
             else:
                 value = np.exp(0.3 * hidden) * 50 if index % 4 else 45 + 8 * hidden
                 whole = value.round().astype(np.int16)
-                columns[f"measure_{index}"] = pd.arrays.IntegerArray(whole, is_missing)
+                columns[_column_name(index)] = pd.arrays.IntegerArray(whole, is_missing)
         return pd.DataFrame(columns)
+
+    def average(self, centre: np.ndarray) -> dict[str, float]:
+        """What `describe` gives on average for people spread about `centre`."""
+        hidden, variance = centre @ self.loadings, 1 + (self.loadings**2).sum(axis=0)
+        shares = ndtr((hidden - self.cuts) / np.sqrt(variance))
+        kinds = [45 + 8 * hidden, 50 * np.exp(0.3 * hidden + 0.045 * variance), shares, shares]
+        return {_column_name(index): kinds[index % 4][index] for index in range(len(hidden))}
+
+
+def _column_name(index: int) -> str:
+    return f"interest_{index}" if index % 4 > 1 else f"measure_{index}"
 
 
 def _propensity(traits: np.ndarray, taste: np.ndarray, shape: str) -> np.ndarray:
@@ -87,11 +105,12 @@ def simulate_world(options: WorldOptions) -> World:
     centres = rng.normal(0, options.station_spread, (options.stations, TRAITS))
     sizes = np.geomspace(options.fewest_buyers, options.most_buyers, options.stations).round()
 
-    truth, buys, traits = [], [], []
+    truth, buys, traits, audiences = [], [], [], {}
     for index, (centre, size) in enumerate(zip(centres, rng.permutation(sizes), strict=True)):
         station = f"S{index:04}"
         viewers = centre + rng.standard_normal((VIEWERS_PER_STATION, TRAITS))
         chances = {b: _propensity(viewers, taste, options.taste) for b, taste in taste_of.items()}
+        audiences[station] = people.average(centre)
         price = np.exp(rng.normal(0, options.price_noise))
         truth += [(b, station, p.mean(), p.mean() / price / 50) for b, p in chances.items()]
         bought = rng.choice(brands, min(options.brands_per_station, options.brands), replace=False)
@@ -120,7 +139,8 @@ def simulate_world(options: WorldOptions) -> World:
     if options.population:
         inputs["population"] = people.describe(anyone(options.population))
     columns = ["brand", "station", "response_rate", "responses_per_cost"]
-    return World(inputs, pd.DataFrame(truth, columns=columns))
+    profiles = pd.DataFrame(audiences).T.rename_axis("station").reset_index()
+    return World(inputs, pd.DataFrame(truth, columns=columns), profiles)
 
 
 def _air(buys: pd.DataFrame, options: WorldOptions) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -141,3 +161,48 @@ def _air(buys: pd.DataFrame, options: WorldOptions) -> tuple[pd.DataFrame, pd.Da
     responses["customer_id"] = "C" + responses.index.astype(str)
     responses["revenue"] = rng.gamma(4, 20, len(causes)).round(2)
     return spots.drop(columns="count"), responses
+
+
+def demo_inputs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Give the demo's customers postal areas, and add a population and some untried stations."""
+    rng = np.random.default_rng(11)
+    customers = inputs["customers"].copy()
+    wealth = rng.standard_normal(DEMO_AREAS)
+    areas = pd.DataFrame(
+        {
+            "postal_code": [f"{501 + 397 * index:05}" for index in range(DEMO_AREAS)],
+            "median_rent": (1_200 * np.exp(0.3 * np.sort(wealth))).round(-1),
+            "percent_urban": (100 * expit(rng.normal(0.8, 1, DEMO_AREAS))).round(),
+        }
+    )
+    age, income, children, home = rng.standard_normal((4, 5_000))
+    population = pd.DataFrame(
+        {
+            "age": (48 + 13 * age).clip(18, 95).round(),
+            "income": (62_000 * np.exp(0.5 * income + 0.1 * age)).round(-2),
+            "has_children": children - 0.3 * age > 0.3,
+            "owns_home": home + 0.5 * income > -0.3,
+        }
+    )
+    for people in (customers, population):
+        # Richer people tend to live where rents are higher.
+        standing = ndtr(np.log(people["income"] / 62_000) + rng.normal(0, 0.85, len(people)))
+        area = (standing * (DEMO_AREAS - 1)).round().astype(int)
+        people["postal_code"] = areas["postal_code"].to_numpy()[area]
+    customers["email"] = customers["customer_id"].str.lower() + "@example.com"
+    age, income, children, home = rng.normal(0, 0.5, (4, len(UNTRIED_STATIONS)))
+    station_profiles = pd.DataFrame(
+        {
+            "station": UNTRIED_STATIONS,
+            "age": (48 + 13 * age).round(1),
+            "income": (70_000 * np.exp(0.5 * income)).round(-2),
+            "has_children": ndtr(children - 0.3).round(3),
+            "owns_home": ndtr(home + 0.3).round(3),
+        }
+    )
+    return {
+        "customers": customers,
+        "areas": areas,
+        "population": population,
+        "station_profiles": station_profiles,
+    }

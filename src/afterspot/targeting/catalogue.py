@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
@@ -18,6 +19,7 @@ SCHEMA = pa.schema(
         ("position", pa.int32()),
         *((name, pa.string()) for name in ("input", "header", "demographic", "kind", "category")),
         *((name, pa.string()) for name in ("other_category", "status", "reference", "z_sql")),
+        ("audience_sql", pa.string()),
         ("known_count", pa.int64()),
         ("reference_count", pa.int64()),
         ("mean", pa.float64()),
@@ -40,10 +42,22 @@ class Entry:
     position: int | None = None
     reference: str | None = None
     z_sql: str | None = None
+    audience_sql: str | None = None
     known_count: int | None = None
     reference_count: int | None = None
     mean: float | None = None
     sd: float | None = None
+
+    @property
+    def column_name(self) -> str:
+        """The plain name of the column that holds this demographic in another input."""
+        return plain_name(self.header if self.category else self.demographic or "")
+
+    @property
+    def share_names(self) -> list[str]:
+        """The plain names of columns that would hold the shares of its category and the other."""
+        categories = filter(None, (self.category, self.other_category))
+        return [plain_name(self.header + category) for category in categories]
 
 
 @dataclass(frozen=True)
@@ -65,24 +79,38 @@ def source_columns(relation: DuckDBPyRelation, table: str, *skipped: str) -> lis
     ]
 
 
+def sampled_rows(customer_ids: DuckDBPyRelation) -> str:
+    """The SQL for a sample of customers that does not depend on the order of their rows."""
+    return (
+        f"select customer_row from ({customer_ids.sql_query()})"
+        f" order by hash(customer_id), listed_brand limit {SAMPLE_SIZE}"
+    )
+
+
 def list_demographics(
     connection: DuckDBPyConnection,
     customers: DuckDBPyRelation,
     customer_ids: DuckDBPyRelation,
     areas: DuckDBPyRelation,
     population: DuckDBPyRelation,
+    audiences: DuckDBPyRelation,
 ) -> pa.Table:
     """Return a row for each demographic and for each column that is left out."""
     columns = source_columns(customers, "people", "customer_id", "brand")
     columns += source_columns(areas, "areas")
+    sampled = {plain_name(c.header): c for c in source_columns(population, "people")}
+    supplied = {
+        plain_name(c.header): c
+        for c in source_columns(audiences, "audiences", "station", "audience_size")
+    }
     if not columns:
-        return SCHEMA.empty_table()
+        return _table(_account_of_others([], sampled, supplied))
     ids = f"select customer_row from ({customer_ids.sql_query()})"
-    sampled = f"{ids} order by hash(customer_id), listed_brand limit {SAMPLE_SIZE}"
     enriched = _enriched(customers, areas)
     selected = ", ".join(c.number_sql if c.is_numeric else c.text_sql for c in columns)
     sample = connection.sql(
-        f"select {selected} from {enriched} where people.customer_row in ({sampled})"
+        f"select {selected} from {enriched}"
+        f" where people.customer_row in ({sampled_rows(customer_ids)})"
     ).to_arrow_table()
     own_headers = {column.header for column in columns if column.table == "people"}
     entries = [
@@ -99,9 +127,14 @@ def list_demographics(
     rows = _standardised(
         used,
         _moments(connection, f"{enriched} where people.customer_row in ({ids})", used),
-        _population_moments(connection, population, areas, used),
+        _population_moments(connection, _enriched(population, areas), sampled, used),
     )
-    rows += [entry for _, entry in entries if entry.status != "used"]
+    rows = [replace(row, audience_sql=_audience_sql(row, supplied)) for row in rows]
+    rows += _account_of_others(rows, sampled, supplied)
+    return _table(rows + [entry for _, entry in entries if entry.status != "used"])
+
+
+def _table(rows: list[Entry]) -> pa.Table:
     return pa.Table.from_pylist([asdict(row) for row in rows], SCHEMA)
 
 
@@ -122,10 +155,9 @@ def _entries(column: SourceColumn, reading: Reading, own_headers: set[str]) -> l
         name += " (area)"
     if reading.kind != "category":
         return [replace(entry, demographic=name)]
-    categories, other = reading.categories, None
-    if len(categories) == 2:
-        # The second indicator would only repeat the first, and double its weight.
-        categories, other = categories[:1], categories[1]
+    categories = list(reading.categories)
+    # Of two categories, the second would only repeat the first and double its weight.
+    other = categories.pop() if len(categories) == 2 else None
     return [
         replace(entry, demographic=f"{name}={category}", category=category, other_category=other)
         for category in categories
@@ -141,33 +173,31 @@ def _moments(
         f"{column.value_sql(entry.kind or '', entry.category)} as value_{index}"
         for index, (column, entry) in enumerate(used)
     )
-    [found] = connection.sql(
+    found = connection.sql(
         "select count(columns(*)), avg(columns(*)), stddev_pop(columns(*))"
         f" from (select {values} from {source})"
     ).fetchall()
-    row, size = list(found), len(used)
+    counts, means, sds = np.array(found, object).reshape(3, len(used))
     # Rounding hides the last digits, which change with the order of the rows.
     return [
         Moments(count, float(f"{mean or 0:.9g}"), float(f"{sd or 0:.7g}"))
-        for count, mean, sd in zip(row[:size], row[size : 2 * size], row[2 * size :], strict=True)
+        for count, mean, sd in zip(counts, means, sds, strict=True)
     ]
 
 
 def _population_moments(
     connection: DuckDBPyConnection,
-    population: DuckDBPyRelation,
-    areas: DuckDBPyRelation,
+    population: str,
+    given: dict[str, SourceColumn],
     used: list[tuple[SourceColumn, Entry]],
 ) -> dict[Entry, Moments]:
-    given = {plain_name(column.header): column for column in source_columns(population, "people")}
     shared = []
     for column, entry in used:
-        name = (entry.demographic or "") if entry.category is None else column.header
-        if plain_name(name) in given:
-            shared.append((given[plain_name(name)], entry))
+        if entry.column_name in given:
+            shared.append((given[entry.column_name], entry))
         elif column.table == "areas":
             shared.append((column, entry))
-    moments = _moments(connection, _enriched(population, areas), shared)
+    moments = _moments(connection, population, shared)
     return {entry: found for (_, entry), found in zip(shared, moments, strict=True)}
 
 
@@ -203,3 +233,34 @@ def _standardised(
         )
         position += 1
     return rows
+
+
+def _audience_sql(entry: Entry, supplied: dict[str, SourceColumn]) -> str | None:
+    """The SQL for a demographic's mean in `station_profiles`. A share may be a percentage."""
+    if entry.status != "used":
+        return None
+    for index, name in enumerate(entry.share_names or [entry.column_name]):
+        if name in supplied:
+            value = supplied[name].value_sql("number" if entry.kind == "number" else "yes_no", None)
+            if entry.kind == "number":
+                return value
+            has_sign = f"contains({supplied[name].text_sql}, '%')"
+            share = f"({value}) / if(bool_or(({value}) > 1 or {has_sign}) over (), 100, 1)"
+            return f"1 - {share}" if index else share
+    return None
+
+
+def _account_of_others(
+    rows: list[Entry], sampled: dict[str, SourceColumn], supplied: dict[str, SourceColumn]
+) -> list[Entry]:
+    """Say which columns of `population` and `station_profiles` match a demographic."""
+    used = [row for row in rows if row.status == "used"]
+    matched = {
+        "population": {row.column_name for row in used if row.reference == "population"},
+        "station_profiles": {name for row in used for name in row.share_names or [row.column_name]},
+    }
+    return [
+        Entry(input_name, column.header, "used" if name in matched[input_name] else "unmatched")
+        for input_name, columns in (("population", sampled), ("station_profiles", supplied))
+        for name, column in columns.items()
+    ]

@@ -1,0 +1,81 @@
+-- noqa: disable=AM09,ST05
+with airings as (
+    select * from {{ ref('dim_airings') }}
+),
+
+matches as (
+    select * from {{ ref('fct_station_match') }}
+),
+
+lift_doubts as (
+    select
+        brand,
+        value as station,
+        (lift_upper - lift_lower) / 2 as lift_margin
+    from (
+        select
+            '' as brand,
+            '' as dimension,
+            '' as value,
+            null::double as lift_lower,
+            null::double as lift_upper
+        limit 0
+    ) as pending
+    where dimension = 'station'
+),
+
+order_doubts as (
+    select
+        brand,
+        value as station,
+        tv_responses_sd as orders_sd
+    from (
+        select
+            '' as brand,
+            '' as dimension,
+            '' as value,
+            null::double as tv_responses_sd
+        limit 0
+    ) as pending
+    where dimension = 'station'
+),
+
+-- An airing that lacks its cost or its result leaves both sides of the ratio.
+bought as (
+    select
+        airings.brand,
+        airings.station,
+        count(*) as airing_count,
+        {{ exact_sum('airings.cost') }} as cost,
+        {% for name, result in [('lift', 'lifts.lift'), ('orders', 'attributed.tv_responses')] -%}
+            {{ exact_sum('if(airings.cost is null, null, ' ~ result ~ ')') }} as {{ name }},
+            {{ exact_sum('if(' ~ result ~ ' is null, null, airings.cost)') }} as {{ name }}_cost,
+        {% endfor -%}
+        count(coalesce(lifts.lift, attributed.tv_responses)) > 0 as is_measured
+    from airings
+    left join {{ ref('fct_airing_lift') }} as lifts using (airing_id)
+    left join (
+        select
+            '' as airing_id,
+            '' as status,
+            null::double as tv_responses,
+            null::double as tv_revenue
+        limit 0
+    ) as attributed using (airing_id)
+    group by all
+)
+
+select
+    brand,
+    station,
+    bought.* exclude (brand, station),
+    lift_doubts.lift_margin,
+    order_doubts.orders_sd,
+    matches.match_score,
+    matches.match_score_lower,
+    matches.match_score_upper,
+    matches.match_rank
+from bought
+full join matches using (brand, station)
+left join lift_doubts using (brand, station)
+left join order_doubts using (brand, station)

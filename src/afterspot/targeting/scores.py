@@ -1,0 +1,165 @@
+"""Scores every station for one brand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from afterspot.targeting import MIN_CUSTOMERS
+from afterspot.targeting.cells import NONE, Cells, add_up, group_by, means
+from afterspot.targeting.pooling import Pool, Pooled
+from afterspot.targeting.taste import Spread, Taste
+
+# A supplied profile of unstated size is trusted as much as one of this many buyers.
+USUAL_AUDIENCE_SIZE = 1_000
+
+
+@dataclass(frozen=True)
+class Audiences:
+    """The profiles that the user supplied: a row per station, all NaN where there is none."""
+
+    z: np.ndarray
+    sizes: np.ndarray
+
+
+@dataclass(frozen=True)
+class Cohorts:
+    """Groups that describe a station: its buyers of one set of brands, or its supplied audience."""
+
+    pool: Pool
+    means: np.ndarray
+    is_supplied: np.ndarray
+    linked_counts: np.ndarray
+    linked_profiles: np.ndarray
+    linked_known: np.ndarray
+
+    @property
+    def is_seen(self) -> np.ndarray:
+        return np.bincount(self.pool.station, minlength=self.pool.station_count) > 0
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A value per station, NaN where nothing describes it."""
+
+    value: np.ndarray
+    variance: np.ndarray
+    # The effect on the score of each column of the cohorts' design.
+    brand_effects: np.ndarray | None = None
+
+
+def form_cohorts(
+    cells: Cells, is_counted: np.ndarray, audiences: Audiences, spread: Spread, scored: np.ndarray
+) -> Cohorts:
+    """Group the cells that are counted, on the demographics that are `scored`."""
+    station_count = len(cells.station_names)
+    station = np.where(is_counted, cells.station, NONE)
+    known = add_up(cells.counts, station, station_count)
+    profiles = means(add_up(cells.sums, station, station_count), known)
+    is_shown = np.isfinite(profiles[:, scored])
+    station[~np.append(is_shown.any(axis=1), False)[station]] = NONE
+
+    _, first = np.unique(cells.kind, return_index=True)
+    group, keys = group_by(station, cells.kind)
+    customers = add_up(cells.customers, group, len(keys))
+    sums, counts = (
+        add_up(values, group, len(keys))[:, scored] * is_shown[keys[:, 0]]
+        for values in (cells.sums, cells.counts)
+    )
+    # A missing value counts as typical of the same brands' buyers, and known ones are scaled up.
+    kind_sums, kind_counts = (add_up(values, keys[:, 1], len(first)) for values in (sums, counts))
+    typical = (kind_sums / np.maximum(kind_counts, 1))[keys[:, 1]]
+    linked = typical + (sums - counts * typical) / customers[:, None] / spread.known_share
+
+    supplied = np.flatnonzero(np.isfinite(audiences.z[:, scored]).any(axis=1))
+    completed, unexplained = _complete(audiences.z[supplied][:, scored], spread)
+    sizes = np.where(audiences.sizes > 0, audiences.sizes, USUAL_AUDIENCE_SIZE)[supplied]
+    is_supplied = np.arange(len(keys) + len(supplied)) >= len(keys)
+    design = np.zeros((len(is_supplied), len(cells.brand_names) + 2))
+    design[:, 0], design[:, 1] = is_supplied, ~is_supplied
+    design[: len(keys), 2:] = cells.bought[first[keys[:, 1]]]
+    return Cohorts(
+        Pool(
+            np.concatenate([keys[:, 0], supplied]),
+            design,
+            np.concatenate([1 / customers, 1 / sizes + unexplained]),
+            station_count,
+        ),
+        np.concatenate([linked, completed]),
+        is_supplied,
+        add_up(customers, keys[:, 0], station_count),
+        profiles,
+        known,
+    )
+
+
+def _complete(profiles: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
+    """Predict what supplied profiles lack from what they give. Return the doubt that adds, too."""
+    covariance = (spread.axes * spread.variances) @ spread.axes.T
+    completed, unexplained = profiles.copy(), np.zeros(len(profiles))
+    patterns, pattern = np.unique(np.isfinite(profiles), axis=0, return_inverse=True)
+    for index, is_given in enumerate(patterns):
+        rows = pattern == index
+        slopes = np.linalg.solve(covariance[is_given][:, is_given], covariance[is_given])
+        completed[rows] = profiles[rows][:, is_given] @ slopes
+        # Stations differ by about a tenth of the variance that people do.
+        unexplained[rows] = 0.1 * max(
+            1 - (slopes * covariance[is_given]).sum() / covariance.trace(), 0
+        )
+    return completed, unexplained
+
+
+def propensity_scores(cohorts: Cohorts, spread: Spread, taste: Taste, gaps: np.ndarray) -> Scores:
+    """The log of each station's expected response rate over the average station's.
+
+    `gaps` is the buyers' gap from the reference: one for all stations, or a row for each.
+    """
+    weights = taste.weights(gaps)
+    usual = np.atleast_2d(weights).mean(axis=0)
+    sd = np.sqrt(max(usual @ spread.noise @ usual, 1e-18))
+    pooled = Pooled.fit(cohorts.pool, cohorts.means @ usual / sd)
+    brands, stations = pooled.effects(cohorts.means)
+    stations -= stations[cohorts.is_seen].mean(axis=0)
+    variance = sd**2 * pooled.station_variances() + taste.variance(stations)
+    value = np.where(cohorts.is_seen, (stations * weights).sum(axis=1), np.nan)
+    return Scores(value, variance, brands @ usual)
+
+
+def closeness_scores(cohorts: Cohorts, spread: Spread, buyers: np.ndarray) -> Scores:
+    """How much nearer than average each audience is to the buyers, in mean squared z-score.
+
+    This is for a brand with nobody to contrast its buyers with. The distance that sampling alone
+    would give is taken off, so that a small station is not judged by its noise.
+    """
+    pool, is_seen = cohorts.pool, cohorts.is_seen
+    sizes = add_up(1 / pool.noise, pool.station, pool.station_count)
+    profiles = add_up(cohorts.means / pool.noise[:, None], pool.station, pool.station_count)
+    sizes, width = sizes[is_seen], profiles.shape[1]
+    gaps = profiles[is_seen] / sizes[:, None] - np.broadcast_to(buyers, profiles.shape)[is_seen]
+    distances = ((gaps**2).sum(axis=1) - spread.noise.trace() / sizes) / width
+    squared_noise = (spread.noise**2).sum()
+    signal = np.einsum("ij,ij->i", gaps @ spread.noise, gaps) - squared_noise / sizes
+    usual_signal = max(np.average(signal, weights=sizes), 0)
+    noise = (2 * squared_noise / sizes**2 + 4 * usual_signal / sizes) / width**2
+    shrunk, variance = shrink(distances, noise)
+    value, variances = np.full((2, pool.station_count), np.nan)
+    value[is_seen], variances[is_seen] = shrunk.mean() - shrunk, variance
+    return Scores(value, variances)
+
+
+def shrink(estimates: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pull noisy estimates to their mean as far as their spread warrants. Return variances too."""
+    noise = np.maximum(noise, 1e-18)
+    priors = np.geomspace(1e-4, 10, 40)[:, None] * (estimates.var() + np.median(noise))
+    weights = 1 / (priors + noise)
+    centres = (weights @ estimates / weights.sum(axis=1))[:, None]
+    deviances = (weights * (estimates - centres) ** 2 - np.log(weights)).sum(axis=1)
+    deviances += np.log(weights.sum(axis=1)) - np.log(priors[:, 0])
+    chances = np.exp((deviances.min() - deviances) / 2)
+    chances /= chances.sum()
+    shrunk = centres + priors * weights * (estimates - centres)
+    mean = chances @ shrunk
+    return mean, chances @ (priors * weights * noise + (shrunk - mean) ** 2)
+
+
+def is_describable(counts: np.ndarray) -> np.ndarray:
+    return (counts == 0) | (counts >= MIN_CUSTOMERS)
