@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 CACHE = user_cache_path("afterspot")
+DEMO_PREFIX = "simulated-demo-"
 
 # A wheel carries the dbt project inside the package; a checkout has it at the root.
 _PACKAGE = Path(__file__).resolve().parent

@@ -106,6 +106,35 @@ models:
         data_type: double
         description: A low estimate of the sessions that an outage hid.
 
+  - name: dim_run
+    description: >
+      One row that records how these marts were built.
+    columns:
+      - name: version
+        data_type: varchar
+        description: The version of Afterspot.
+        constraints: [type: not_null]
+      - name: timezone
+        data_type: varchar
+        description: The zone of every local day, time and daypart.
+        constraints: [type: not_null]
+      - name: interval_level
+        data_type: double
+        description: The level of every interval.
+        constraints: [type: not_null]
+      - name: is_simulated
+        data_type: boolean
+        description: Whether these are the results of the simulated demo.
+        constraints: [type: not_null]
+      - name: settings
+        data_type: varchar
+        description: Every setting that was used, as JSON.
+        constraints: [type: not_null]
+      - name: input_files
+        data_type: varchar[]
+        description: The files and tables that were read.
+        constraints: [type: not_null]
+
 unit_tests:
   - name: days_and_dayparts_are_local_across_daylight_saving
     model: dim_airings

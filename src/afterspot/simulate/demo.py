@@ -8,8 +8,8 @@ import pandas as pd
 import yaml
 from filelock import FileLock
 
-from afterspot import CACHE
-from afterspot.simulate import geo, viewing
+from afterspot import CACHE, DEMO_PREFIX
+from afterspot.simulate import geo, responses, targeting, viewing
 from afterspot.simulate.campaign import CampaignOptions, simulate_campaign
 
 SETTINGS = {"timezone": "America/New_York", "control_channels": ["email"]}
@@ -22,7 +22,7 @@ def demo_inputs() -> dict[str, pd.DataFrame]:
         )
     )
     inputs = {"spots": campaign.spots, "sessions": campaign.sessions}
-    for area in (viewing, geo):
+    for area in (responses, targeting, viewing, geo):
         inputs |= area.demo_inputs(inputs)
     return inputs
 
@@ -31,7 +31,7 @@ def demo_dir() -> Path:
     """Return the demo's data folder, generating it on first use."""
     # The name follows the simulators' source, so a changed demo is never read stale.
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    folder = CACHE / f"simulated-demo-{hashlib.sha256(sources).hexdigest()[:8]}"
+    folder = CACHE / f"{DEMO_PREFIX}{hashlib.sha256(sources).hexdigest()[:8]}"
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "demo.lock"):
         if not folder.exists():
