@@ -23,17 +23,18 @@ models:
       - name: family
         data_type: varchar
         description: >
-          `beta`, `gamma` or `exponential` for departures, `uniform` or `return_peak` for arrivals,
-          or `flexible_` and the best of them.
+          `beta`, `gamma`, `exponential` or `burst` for departures; `uniform`, `return_peak` or
+          `return_wave` for arrivals; or `flexible_` and the best of them, which is that curve with
+          a smooth correction.
         constraints: [type: not_null]
       - name: is_best
         data_type: boolean
-        description: Whether it has the highest evidence in its group.
+        description: Whether it is the family with the highest evidence in its group.
         constraints: [type: not_null]
       - name: is_used
         data_type: boolean
         description: >
-          Whether it is the best and, for a station or program, also beats the wider group's curve.
+          Whether it is the curve applied: the flexible one, unless the wider group's does better.
         constraints: [type: not_null]
       - name: break_count
         data_type: bigint
@@ -79,25 +80,28 @@ models:
         description: The share of viewers that the whole curve takes away.
       - name: shape
         data_type: double
-        description: The gamma's shape, or the beta's first parameter.
+        description: The gamma's shape, or the first parameter of a beta, burst or wave.
       - name: shape_b
         data_type: double
-        description: The beta's second parameter.
+        description: Their second parameter.
       - name: scale_s
         data_type: double
         description: The scale of the gamma or exponential.
+      - name: burst_s
+        data_type: double
+        description: How long the burst lasts.
       - name: opening_level
         data_type: double
         description: Arrivals at the break's start, over those before it.
       - name: closing_level
         data_type: double
-        description: The same at its end, apart from the peak.
+        description: The same at its end, apart from the peak or wave.
       - name: later_level
         data_type: double
-        description: The same after it, apart from the peak.
+        description: The same after it, apart from the peak or wave.
       - name: return_size
         data_type: double
-        description: The viewers in the peak, in minutes of usual arrivals.
+        description: The viewers in the peak or wave, in minutes of usual arrivals.
       - name: return_peak_s
         data_type: double
         description: When the peak comes, from the break's end.
@@ -107,3 +111,9 @@ models:
       - name: return_fall_s
         data_type: double
         description: The time constant of its fall.
+      - name: return_end_s
+        data_type: double
+        description: When the wave ends, from the break's end.
+      - name: return_width_s
+        data_type: double
+        description: How long the wave lasts.

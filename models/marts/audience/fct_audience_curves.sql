@@ -15,8 +15,8 @@ select
     p_value,
     {% for name in [
         'cue_s', 'exit_song_s', 'p1', 'p2', 'p3', 'p_break', 'leaving_share', 'shape', 'shape_b',
-        'scale_s', 'opening_level', 'closing_level', 'later_level', 'return_size', 'return_peak_s',
-        'return_rise_s', 'return_fall_s'
+        'scale_s', 'burst_s', 'opening_level', 'closing_level', 'later_level', 'return_size',
+        'return_peak_s', 'return_rise_s', 'return_fall_s', 'return_end_s', 'return_width_s'
     ] %}
         parameters['{{ name }}'] as {{ name }}{% if not loop.last %},{% endif %}
     {% endfor %}

@@ -46,8 +46,8 @@ def _rows(group: GroupFit) -> list[dict[str, Any]]:
         vars(candidate)
         | dict(zip(("station", "program"), group.group, strict=False))
         | {
-            "is_best": candidate is fit.best,
-            "is_used": candidate is fit.best and bool(group.is_used),
+            "is_best": candidate.family == fit.best.family and not candidate.is_flexible,
+            "is_used": candidate is fit.best and fit.is_used,
             "break_count": group.pod_count,
             "event_count": group.event_count,
             "dispersion": fit.dispersion,

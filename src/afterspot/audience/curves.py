@@ -51,6 +51,11 @@ def _beta(values: Values, since_cue: Floats, span: Floats) -> Floats:
     return np.asarray(special.betainc(values["shape"], values["shape_b"], since_cue / span))
 
 
+def _burst(values: Values, since_cue: Floats, span: Floats) -> Floats:
+    """A beta curve that lasts a set time, however long the break is."""
+    return _beta(values, np.minimum(since_cue / values["burst_s"], 1), np.ones(1))
+
+
 def _gamma(values: Values, since_cue: Floats, span: Floats) -> Floats:
     return np.asarray(special.gammainc(values["shape"], since_cue / values["scale_s"]))
 
@@ -82,17 +87,29 @@ def _uniform(values: Values, time: Floats, length: Floats) -> Floats:
     return time / 60
 
 
-def _returns(values: Values, time: Floats, length: Floats) -> Floats:
-    """A ramp through the break, a new level after it, and a lopsided peak near its end."""
+def _peak(values: Values, since_end: Floats) -> Floats:
+    past_peak = since_end - values["return_peak_s"]
+    rise, fall = values["return_rise_s"], values["return_fall_s"]
+    returned = rise * np.exp(np.minimum(past_peak, 0) / rise)
+    returned -= fall * np.expm1(-np.maximum(past_peak, 0) / fall)
+    return np.asarray(returned / (rise + fall))
+
+
+def _wave(values: Values, since_end: Floats) -> Floats:
+    width = values["return_width_s"]
+    place = np.clip((since_end - values["return_end_s"]) / width + 1, 0, 1)
+    return np.asarray(special.betainc(values["shape"], values["shape_b"], place))
+
+
+def _returns(
+    returned: Callable[[Values, Floats], Floats], values: Values, time: Floats, length: Floats
+) -> Floats:
+    """A ramp through the break, a new level after it, and those who come back near its end."""
     inside = np.clip(time, 0, length)
     slope = (values["closing_level"] - values["opening_level"]) / length
     steady = np.minimum(time, 0) + values["later_level"] * np.maximum(time - length, 0)
     steady += inside * (values["opening_level"] + slope * inside / 2)
-    past_peak = time - length - values["return_peak_s"]
-    rise, fall = values["return_rise_s"], values["return_fall_s"]
-    returned = rise * np.exp(np.minimum(past_peak, 0) / rise)
-    returned -= fall * np.expm1(-np.maximum(past_peak, 0) / fall)
-    return np.asarray(steady / 60 + values["return_size"] * returned / (rise + fall))
+    return np.asarray(steady / 60 + values["return_size"] * returned(values, time - length))
 
 
 def families(process: Process, break_type: str) -> dict[str, Family]:
@@ -103,11 +120,23 @@ def families(process: Process, break_type: str) -> dict[str, Family]:
             "closing_level": Parameter(1, 0.7),
             "later_level": Parameter(1, 0.7),
             "return_size": Parameter(1, 2),
+        }
+        peak = {
             "return_peak_s": Parameter(0, 20, "plain"),
             "return_rise_s": Parameter(15, 0.8),
             "return_fall_s": Parameter(15, 0.8),
         }
-        return {"uniform": Family({}, _uniform), "return_peak": Family(returns, _returns)}
+        wave = {
+            "return_end_s": Parameter(20, 25, "plain"),
+            "return_width_s": Parameter(80, 0.6),
+            "shape": Parameter(1.8, 0.5),
+            "shape_b": Parameter(1.8, 0.5),
+        }
+        return {
+            "uniform": Family({}, _uniform),
+            "return_peak": Family(returns | peak, partial(_returns, _peak)),
+            "return_wave": Family(returns | wave, partial(_returns, _wave)),
+        }
     shared = {
         "cue_s": Parameter(0 if break_type == "between_shows" else 10, 8, "plain"),
         "leaving_share": Parameter(0.15, 1.5, "logit"),
@@ -125,6 +154,10 @@ def families(process: Process, break_type: str) -> dict[str, Family]:
         "beta": (_beta, {"shape": shape, "shape_b": Parameter(4, 1)}),
         "gamma": (_gamma, {"shape": shape, "scale_s": scale}),
         "exponential": (_exponential, {"scale_s": scale}),
+        "burst": (
+            _burst,
+            {"shape": shape, "shape_b": Parameter(1.8, 0.6), "burst_s": Parameter(60, 0.6)},
+        ),
     }
     return {
         name: Family(shared | own, partial(_departures, decay))
@@ -137,7 +170,8 @@ def families(process: Process, break_type: str) -> dict[str, Family]:
 START_EDGES = np.r_[-120:-30:15, -30:60:5, 60:120:10, 120:301:30]
 END_EDGES = np.r_[-60:-40:10, -40:40:5, 40:80:10, 80:141:20]
 SPAN_COUNT = len(START_EDGES) + len(END_EDGES) + 2
-CORRELATION_S = 30
+CORRELATION_S = 15
+QUIET_ROOM = 0.1
 
 
 def span_of(time: Floats, length: Floats) -> Ints:
@@ -149,11 +183,24 @@ def span_of(time: Floats, length: Floats) -> Ints:
     )
 
 
-def span_correlation() -> Floats:
-    """Spans that are close in time have similar factors."""
-    # The two halves are set far apart, since the gap between them varies with the break.
-    starts = np.r_[START_EDGES[0] - 30, START_EDGES, 1000 + np.r_[END_EDGES[0] - 10, END_EDGES]]
-    return np.asarray(np.exp(-np.abs(starts[:, None] - starts) / CORRELATION_S))
+def factor_covariance(process: Process) -> Floats:
+    """Close spans have similar factors, and the program's own rates have little room to move.
+
+    Minute counts cannot show a pattern that repeats every minute. A steady rate away from the
+    break is what rules one out.
+    """
+    time = _span_times(1000)
+    if process == "departure":
+        distance = np.maximum(-15 - time, (time - 90) / 4)
+    else:
+        distance = np.maximum(1000 - 70 - time, time - 1000 - 30)
+    room = QUIET_ROOM + (1 - QUIET_ROOM) * np.exp(-np.maximum(distance, 0) / 20)
+    return np.asarray(np.outer(room, room) * np.exp(-np.abs(time[:, None] - time) / CORRELATION_S))
+
+
+def _span_times(length: float) -> Floats:
+    """Return where each span starts in a long break."""
+    return np.r_[START_EDGES[0] - 30, START_EDGES, length + np.r_[END_EDGES[0] - 10, END_EDGES]]
 
 
 @dataclass(frozen=True)
@@ -163,6 +210,14 @@ class Curve:
     family: Family
     steps: Floats
     log_factors: Floats
+
+    def usual_rate(self) -> float:
+        """Return the rate per second well before a break."""
+        return float(self.rates(np.array([-900.0]), np.array([180.0]))[0, 0])
+
+    def span_rates(self) -> Floats:
+        """Return a typical rate for each span."""
+        return self.rates(_span_times(400), np.full(SPAN_COUNT, 400.0))[:, 2]
 
     def rates(self, minute_start: Floats, length: Floats) -> Floats:
         """Return the rate in each of the 60 seconds of each minute."""

@@ -10,19 +10,16 @@ from afterspot.audience.curves import (
     Curve,
     Family,
     Floats,
-    span_correlation,
     span_of,
 )
 from afterspot.audience.likelihood import Counts, Maximum, maximise
 
 NO_FACTORS = np.zeros(SPAN_COUNT)
 # Prior standard deviations of the flexible curve's log factors. The evidence picks one.
-FLEXIBILITIES = (0.15, 0.35, 0.8)
-# A shape is never trusted further than this, even where the minutes show no fault in it.
-LEAST_DOUBT = 0.35
+FLEXIBILITIES = (0.35, 0.8)
 # A station's or program's prior is centred on the wider fit, with this share of the usual spread.
 GROUP_SPREAD = 0.5
-TIMING_PARAMETERS = ("cue_s", "return_peak_s")
+TIMING_PARAMETERS = ("cue_s", "return_peak_s", "return_end_s")
 
 
 @dataclass(frozen=True)
@@ -39,26 +36,37 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Fit:
-    """`doubt` is the covariance of one break's log factors about the best curve."""
+    """`doubt` is the covariance of one break's log factors about the best curve.
+
+    The last candidate is the flexible curve on the best family, and is the one applied. A fit is
+    used unless the wider group's curve, which comes free, has the higher evidence.
+    """
 
     candidates: list[Candidate]
     dispersion: float
     clustering: float
     doubt: Floats
+    is_used: bool
 
     @property
     def best(self) -> Candidate:
-        return min(self.candidates, key=lambda candidate: candidate.cost)
+        return self.candidates[-1]
 
 
-def fit_curves(counts: Counts, families: dict[str, Family], wider: Fit | None = None) -> Fit:
-    """Fit each family, then a flexible curve on the best of them."""
+def fit_curves(
+    counts: Counts, families: dict[str, Family], covariance: Floats, wider: Fit | None = None
+) -> Fit:
+    """Fit each family, then a flexible curve on the best, with log factors of that `covariance`."""
     centres = {c.family: c.curve.steps for c in wider.candidates} if wider else {}
     first = {
         name: _fit_family(counts, family, centres.get(name), wider.dispersion if wider else 1)
         for name, family in families.items()
     }
-    dispersion = min(counts.dispersion(found.total) for found in first.values())
+    leader = min(first, key=lambda name: first[name].cost)
+    rough = first[leader]
+    usual = Curve(families[leader], rough.point, NO_FACTORS).usual_rate()
+    counts, strength_spread = counts.with_pod_effects(rough.total, rough.total - 60 * usual)
+    dispersion = counts.dispersion(rough.total)
     maxima = {
         name: _fit_family(counts, family, centres.get(name), dispersion, first[name].point)
         for name, family in families.items()
@@ -66,9 +74,10 @@ def fit_curves(counts: Counts, families: dict[str, Family], wider: Fit | None = 
     base = min(maxima, key=lambda name: maxima[name].cost)
     inherits = wider is not None and wider.best.family == base
     factors = wider.best.curve.log_factors if wider and inherits else NO_FACTORS
+    covariance = covariance * (GROUP_SPREAD**2 if inherits else 1)
     rigid = maxima[base]
     by_span = _totals_by_span(counts, Curve(families[base], rigid.point, NO_FACTORS))
-    flexible, flexibility = _fit_factors(counts, by_span, factors, dispersion)
+    flexible, flexibility = _fit_factors(counts, by_span, factors, covariance, dispersion)
 
     candidates = [
         Candidate(
@@ -94,13 +103,16 @@ def fit_curves(counts: Counts, families: dict[str, Family], wider: Fit | None = 
     )
     quiet = (counts.minute_start < -120) | (counts.minute_start > counts.length + 60)
     clustering = counts.dispersion(flexible.total, np.flatnonzero(quiet))
-    doubt = _doubt(counts, by_span, flexible, max(flexibility, LEAST_DOUBT), clustering)
-    return Fit(candidates, dispersion, clustering, doubt)
-
-
-def misfit(counts: Counts, curve: Curve) -> float:
-    """Return the deviance of a curve that was fitted to a wider group."""
-    return counts.deviance(curve.rates(counts.minute_start, counts.length).sum(axis=1))
+    prior = covariance * (flexibility / (GROUP_SPREAD if inherits else 1)) ** 2
+    doubt = _doubt(counts, by_span, flexible, prior, clustering)
+    # A stronger break raises the spans that stand above the usual rate, and leaves the others.
+    rates = Curve(families[base], rigid.point, flexible.point).span_rates()
+    strength = strength_spread * np.clip(1 - usual / rates, 0, 1)
+    doubt += np.outer(strength, strength)
+    is_used = wider is None or candidates[-1].cost < (
+        counts.deviance(_totals_by_span(counts, wider.best.curve).sum(axis=1)) / dispersion
+    )
+    return Fit(candidates, dispersion, clustering, doubt, is_used)
 
 
 def _fit_family(
@@ -122,7 +134,7 @@ def _fit_family(
         return np.reshape(nudged, (size, len(total))).T / 1e-3
 
     if centre is None:
-        prior = np.zeros(size), np.eye(size)
+        prior: tuple[Floats, Floats] = np.zeros(size), np.eye(size)
         # The likelihood can have several peaks in the timing.
         timing = np.isin(list(family.parameters), TIMING_PARAMETERS)
         starts = [shift * timing for shift in (0.0, -1.0, 1.5)]
@@ -146,9 +158,9 @@ def _totals_by_span(counts: Counts, curve: Curve) -> Floats:
 
 
 def _fit_factors(
-    counts: Counts, by_span: Floats, centre: Floats, dispersion: float
+    counts: Counts, by_span: Floats, centre: Floats, covariance: Floats, dispersion: float
 ) -> tuple[Maximum, float]:
-    precision = np.linalg.inv(span_correlation())
+    precision = np.linalg.inv(covariance)
     point, found = centre, []
     for flexibility in FLEXIBILITIES:
         maximum = maximise(
@@ -165,16 +177,15 @@ def _fit_factors(
 
 
 def _doubt(
-    counts: Counts, by_span: Floats, flexible: Maximum, flexibility: float, clustering: float
+    counts: Counts, by_span: Floats, flexible: Maximum, prior: Floats, clustering: float
 ) -> Floats:
     """What the minutes leave unknown of the mean curve, plus how much breaks differ from it."""
-    correlation = span_correlation()
     dispersion = counts.dispersion(flexible.total)
     _, design = counts.standardised(flexible.total, by_span * np.exp(flexible.point))
-    precision = design.T @ design / dispersion + np.linalg.inv(correlation) / flexibility**2
+    precision = design.T @ counts.unshared(design) / dispersion + np.linalg.inv(prior)
     mean, variance = counts.moments(flexible.total)
     wander = max(dispersion - clustering, 0) * variance.sum() / ((mean**2).sum() + 1)
-    return np.asarray(np.linalg.inv(precision) + min(wander, 1) * correlation)
+    return np.asarray(np.linalg.inv(precision) + min(wander, 1) * prior / prior.max())
 
 
 def chi_square_test(
@@ -186,13 +197,12 @@ def chi_square_test(
     _, cell = np.unique(
         (middle - from_end * counts.length) // 10 * 2 + from_end, return_inverse=True
     )
-    mean, variance = counts.moments(total)
-    if counts.at_risk is None:
-        variance = variance * (1 - mean / np.bincount(counts.pod, mean)[counts.pod])
+    mean, _ = counts.moments(total)
+    surprise, variance = counts.surprises(total)
     large = (np.bincount(cell, mean) >= 5) & (np.bincount(cell, variance) > 0)
     freedom = float(large.sum() - free_parameters)
     if freedom < 1:
         return None, None, None
-    gaps = np.bincount(cell, counts.observed - mean)[large]
+    gaps = np.bincount(cell, surprise)[large]
     statistic = float((gaps**2 / np.bincount(cell, variance)[large]).sum() / dispersion)
     return statistic, freedom, float(chdtrc(freedom, statistic))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from afterspot.audience.curves import Process, families
-from afterspot.audience.fit import Fit, fit_curves, misfit
+from afterspot.audience.curves import Process, factor_covariance, families
+from afterspot.audience.fit import Fit, fit_curves
 from afterspot.audience.likelihood import Counts
 
 LEAST_PODS = 15
@@ -19,24 +19,23 @@ MOST_PODS, ENOUGH_EVENTS = 5000, 50_000
 
 @dataclass(frozen=True)
 class GroupFit:
-    """`group` is (), (station,) or (station, program). Unused fits did not beat the wider one."""
+    """`group` is (), (station,) or (station, program)."""
 
     group: tuple[str, ...]
     fit: Fit
-    is_used: bool
     pod_count: int
     event_count: float
 
 
 def fit_groups(minutes: pd.DataFrame, process: Process, break_type: str) -> Iterator[GroupFit]:
     """Fit all the breaks of one type together, then each large station, then each large program."""
-    candidates = families(process, break_type)
+    candidates, covariance = families(process, break_type), factor_covariance(process)
     events = "departures" if process == "departure" else "arrivals"
     if process == "departure":
         minutes = minutes[minutes["at_risk"] > 0]
     counts = _counts(minutes, events)
-    used: dict[tuple[str, ...], Fit] = {(): fit_curves(counts, candidates)}
-    yield GroupFit((), used[()], True, minutes["pod"].nunique(), minutes[events].sum())
+    used: dict[tuple[str, ...], Fit] = {(): fit_curves(counts, candidates, covariance)}
+    yield GroupFit((), used[()], minutes["pod"].nunique(), minutes[events].sum())
 
     for keys in (["station"], ["station", "program"]):
         groups = minutes.groupby(keys)
@@ -46,11 +45,10 @@ def fit_groups(minutes: pd.DataFrame, process: Process, break_type: str) -> Iter
             group = tuple(names)
             wider = used.get(group[:-1], used[()])
             counts = _counts(groups.get_group(group), events)
-            fit = fit_curves(counts, candidates, wider)
-            is_used = fit.best.cost < misfit(counts, wider.best.curve) / fit.dispersion
-            if is_used:
+            fit = fit_curves(counts, candidates, covariance, wider)
+            if fit.is_used:
                 used[group] = fit
-            yield GroupFit(group, fit, is_used, pods, event_count)
+            yield GroupFit(group, fit, pods, event_count)
 
 
 def _counts(minutes: pd.DataFrame, events: str) -> Counts:

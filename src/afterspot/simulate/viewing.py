@@ -22,12 +22,17 @@ DEPARTURES: dict[str, Shape] = {
     "step": lambda since: np.where(since < 28, 1.0, 0.09),
     "power_law": lambda since: (1 + since / 18) ** -1.6,
     "two_waves": lambda since: _bump(since, 13, 7) + 0.4 * _bump(since, 52, 12) + 0.03,
+    "cauchy": lambda since: 1 / (1 + ((since - 14) / 11) ** 2),
+    "stairs": lambda since: np.select([since < 10, since < 30, since < 75], [0.5, 1, 0.3], 0.1),
+    "every_ad": lambda since: np.exp(-since / 60) * (0.5 + np.exp(-((since - 10) % 30) / 6)),
 }
 # The urge to come back, by seconds since the break's end.
 RETURNS: dict[str, Shape] = {
     "bell": lambda since: _bump(since, -4, 16),
     "block": lambda since: 1.0 * ((since > -35) & (since < 10)),
     "slow_climb": lambda since: np.clip(1 + since / 110, 0, None) * (since < 5),
+    "two_peaks": lambda since: _bump(since, -30, 10) + 1.4 * _bump(since, 12, 8),
+    "long_tail": lambda since: 1 / (1 + ((since - 5) / 14) ** 2),
     "even": lambda since: 0 * since,
 }
 
