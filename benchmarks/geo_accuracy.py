@@ -1,7 +1,6 @@
 """Geo tests: Google's published example, false alarms on untreated markets, and coverage."""
 
-import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,10 +15,13 @@ from afterspot.geo.measure import Measurement, measure
 from afterspot.geo.panel import Panel
 from afterspot.geo.tables import read_panels
 from afterspot.simulate.geo import MarketOptions, simulate_markets
+from benchmarks.shared import parse_arguments, print_table
 
+REPEATS = 300
 LEVEL = 0.95
 CONTROL_COUNT = 5
 METHODS = ("named", "demographics", "weighted_mix")
+PLAIN = "Plain regression"
 GOOGLE_LIFT = 147_337
 GOOGLE_DAYS = tuple(int(day) for day in np.array(["2015-02-16", "2015-03-15"], "M8[D]").astype(int))
 SCENARIOS = {
@@ -28,6 +30,8 @@ SCENARIOS = {
     "Autocorrelation 0.95": MarketOptions(autocorrelation=0.95),
     "Random walks": MarketOptions(autocorrelation=1),
     "Markets with their own trends": MarketOptions(trend_spread=0.04),
+    "Markets with their own weeks": MarketOptions(weekday_spread=0.15),
+    "Like markets move together": MarketOptions(shared_noise=0.12, market_noise=0.02),
     "Sizes over four orders of magnitude": MarketOptions(size_spread=2.2),
     "About one order a day": MarketOptions(median_per_day=1),
     "National campaign triples sales": MarketOptions(national_rise=2),
@@ -67,7 +71,7 @@ def choose(
     return panel, test, profiles if method == "demographics" else NO_PROFILES
 
 
-def real_data(folder: Path, repeats: int) -> None:
+def real_data(folder: Path) -> None:
     sales = pd.read_csv(folder / "salesandcost.csv", dtype={"geo": str})
     groups = pd.read_csv(folder / "geoassignment.csv", dtype={"geo": str})
     outcomes = pd.DataFrame(
@@ -76,34 +80,44 @@ def real_data(folder: Path, repeats: int) -> None:
     untreated, treated = (tuple(groups["geo"][groups["geo.group"] == group]) for group in (1, 2))
     test = GeoTest(dict.fromkeys(treated, GOOGLE_DAYS))
     ours, plain = run(as_panel(outcomes), test)
-    print("| Google's example | Lift | Interval |\n|---|---|---|")
-    print(f"| Google | {GOOGLE_LIFT:,} | |")
-    for name, (lift, lower, upper) in {
-        "Afterspot": (ours.lift, ours.lift_lower, ours.lift_upper),
-        "Plain regression": plain,
-    }.items():
-        print(f"| {name} | {lift:,.0f} | {lower:,.0f} to {upper:,.0f} |")
+    estimates = {"Afterspot": (ours.lift, ours.lift_lower, ours.lift_upper), PLAIN: plain}
+    print_table(
+        ["Google's example", "Lift", "Interval", f"Covers {GOOGLE_LIFT:,}"],
+        [
+            [name, f"{lift:,.0f}", f"{low:,.0f} to {high:,.0f}", low <= GOOGLE_LIFT <= high]
+            for name, (lift, low, high) in estimates.items()
+        ],
+    )
+    print_table(
+        ["Untreated markets called treated", "Controls", "Excludes zero", PLAIN],
+        false_alarms(as_panel(outcomes[outcomes["market"].isin(untreated)])),
+    )
 
-    panel = as_panel(outcomes[outcomes["market"].isin(untreated)])
-    print("\n| Untreated markets called treated | Controls | Excludes zero | Plain regression |")
-    print("|---|---|---|---|")
-    rng = np.random.default_rng(0)
+
+def percentages(results: Iterable[Sequence[float]]) -> list[str]:
+    return [f"{mean:.1%}" for mean in np.mean(list(results), axis=0)]
+
+
+def false_alarms(panel: Panel) -> Iterator[list[object]]:
+    rng = np.random.default_rng(1)
     for count in (1, 5, 25):
         for method in METHODS:
             alarms = []
-            for _ in range(repeats):
+            for _ in range(REPEATS):
                 first = GOOGLE_DAYS[0] + int(rng.integers(-14, 22))
                 markets = rng.choice(panel.markets, count, replace=False)
                 placebo = GeoTest(dict.fromkeys(markets, (first, first + 27)))
                 # The data has no demographics, and random ones are the least helpful kind.
-                profiles = demographic_profiles(panel.markets, rng.normal(size=(len(untreated), 3)))
+                profiles = demographic_profiles(
+                    panel.markets, rng.normal(size=(len(panel.markets), 3))
+                )
                 ours, (_, lower, upper) = run(*choose(rng, panel, placebo, method, profiles))
                 alarms.append((ours.lift_lower * ours.lift_upper > 0, lower * upper > 0))
-            print(f"| {count} | {method} |", *(f"{rate:.1%} |" for rate in np.mean(alarms, axis=0)))
+            yield [count, method, *percentages(alarms)]
 
 
-def simulated_errors(options: MarketOptions, repeats: int) -> Iterator[list[float]]:
-    for seed in range(repeats):
+def simulated_errors(options: MarketOptions) -> Iterator[list[float]]:
+    for seed in range(1_000, 1_000 + REPEATS):
         treated = min((1, 5, 15)[seed // 3 % 3], options.markets // 2)
         world = simulate_markets(replace(options, seed=seed, treated=treated, effect=0.1))
         panel = as_panel(world.market_outcomes)
@@ -123,21 +137,14 @@ def simulated_errors(options: MarketOptions, repeats: int) -> Iterator[list[floa
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="a folder that holds geo-test/")
-    parser.add_argument("--repeats", type=int, default=360, help="tests for each row")
-    arguments = parser.parse_args()
-    if arguments.data:
-        real_data(arguments.data / "geo-test", arguments.repeats)
+    if folder := parse_arguments(__doc__).data:
+        real_data(folder / "geo-test")
     else:
-        print("Skipped the real data: no --data.")
-    print(
-        "\n| Simulated markets | Misses the truth | Plain regression | Error | Plain regression |"
+        print("Skipped the real data: no --data.\n")
+    print_table(
+        ["Simulated markets", "Misses the truth", PLAIN, "Error", PLAIN],
+        [[name, *percentages(simulated_errors(options))] for name, options in SCENARIOS.items()],
     )
-    print("|---|---|---|---|---|")
-    for name, options in SCENARIOS.items():
-        means = np.mean(list(simulated_errors(options, arguments.repeats)), axis=0)
-        print(f"| {name} |", *(f"{mean:.1%} |" for mean in means), flush=True)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,9 @@ def built(data_folder, build):
     folder = data_folder(
         {"timezone": "America/New_York", "geo_control_count": 2},
         markets=SALES.markets,
+        spots=pd.DataFrame(
+            {"aired_at": [pd.Timestamp("2025-03-05 21:59")], "station": "WAAA", "brand": "orders"}
+        ),
         market_outcomes=SALES.market_outcomes.assign(brand="sales"),
         responses=as_responses(ORDERS.market_outcomes).assign(brand="orders"),
         geo_tests=pd.concat([tests.assign(brand="sales"), ORDERS.geo_tests.assign(brand="orders")]),
@@ -64,6 +67,15 @@ def test_a_brand_without_outcomes_counts_its_responses(lifts):
     assert row.lift_lower < ORDERS.true_lift < row.lift_upper
     assert row.return_on_spend == pytest.approx(50 * row.lift / row.cost)
     assert row.responses_without_market == 3
+
+
+def test_attributed_responses_stand_beside_the_lift(built, lifts):
+    credited = built["fct_daily_responses"].merge(ORDERS.geo_tests[["market"]])
+    credited = credited[credited["responded_on"] >= pd.Timestamp("2025-03-03")]
+    row = lifts.loc["orders", "Local flight"]
+    assert row.responses == row.actual
+    assert row.tv_responses == pytest.approx(credited["tv_responses"].sum())
+    assert lifts.loc["sales", "tv_responses"].isna().all()
 
 
 def test_an_unfinished_test_is_charged_for_its_measured_days(lifts):

@@ -101,3 +101,11 @@ models:
         data_type: bigint
         description: >
           Counted responses on the measured days that were left out for having no market.
+      - name: responses
+        data_type: bigint
+        description: >
+          The responses in the treated markets on the measured days, if `responses` spans them
+          all.
+      - name: tv_responses
+        data_type: double
+        description: Those that attribution credits to any TV airing, national ones included.

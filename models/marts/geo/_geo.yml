@@ -40,6 +40,9 @@ models:
         description: >
           A control's share of the counterfactual. A test's weights sum to one, and some may be
           negative.
+      - name: filled_days
+        data_type: bigint
+        description: Its missing days that were filled in from the rest of its group.
 
   - name: fct_geo_test_days
     description: >
@@ -98,6 +101,14 @@ models:
       - name: untreated_index_7d
         data_type: double
         description: The same for `untreated_index`.
+      - name: responses
+        data_type: bigint
+        description: >
+          The responses in the treated markets. It is empty outside the span of the brand's
+          responses.
+      - name: tv_responses
+        data_type: double
+        description: Those that attribution credits to any TV airing.
 
   - name: fct_market_matches
     description: >

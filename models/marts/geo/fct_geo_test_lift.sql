@@ -45,6 +45,18 @@ outcomes as (
     group by all
 ),
 
+-- Responses for only some of the days cannot be set beside the lift.
+attributed as (
+    select
+        brand,
+        test,
+        sum(responses)::bigint as responses,
+        {{ exact_sum('tv_responses') }} as tv_responses
+    from test_days
+    group by all
+    having count(responses) = count(*)
+),
+
 joined as (
     select
         *,
@@ -55,6 +67,7 @@ joined as (
     from fits
     left join plans using (brand, test)
     left join outcomes using (brand, test)
+    left join attributed using (brand, test)
 )
 
 select
@@ -86,6 +99,8 @@ select
     lift * return_per_lift as return_on_spend,
     lift_lower * return_per_lift as return_on_spend_lower,
     lift_upper * return_per_lift as return_on_spend_upper,
-    coalesce(responses_without_market, 0)::bigint as responses_without_market
+    coalesce(responses_without_market, 0)::bigint as responses_without_market,
+    responses,
+    tv_responses
 from joined
 order by brand, test

@@ -28,7 +28,8 @@ select
     listed.starts_on,
     listed.ends_on,
     listed.cost,
-    considered.weight
+    considered.weight,
+    considered.filled_days
 from listed
 full join considered using (brand, test, market)
 order by brand asc, test asc, role desc, market asc

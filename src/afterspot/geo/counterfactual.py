@@ -4,7 +4,7 @@ With every series divided by its pre-period mean:
 
     treated = pooled controls + sum of shift x (control - pooled) + offset + wander + daily noise
 
-Given the kind of wander, the size of the shifts and how noise grows with volume, this is Gaussian.
+Given the kind of wander, the size of the shifts and the kind of noise, this is Gaussian.
 Each combination on a small grid is solved exactly, and the results are averaged by their evidence,
 so the interval carries the doubt about all three.
 """
@@ -16,14 +16,16 @@ from scipy.linalg import solve_triangular
 from scipy.optimize import brentq
 from scipy.special import softmax, stdtr, stdtrit
 
-from afterspot.geo.panel import Floats, Ints
+from afterspot.geo.panel import Flags, Floats, Ints
 
 DAY_TO_DAY_CORRELATIONS = (0.5, 0.8, 0.95)
 WANDER_SIZES = (0.1, 0.5, 2.5, 12.5)  # variance, as a multiple of the daily noise's
 SHIFT_SIZES = (0.0, 0.03, 0.3, 3.0)
-NOISE_POWERS = (1.0, 2.0)  # variance grows as volume for counts, and as its square for shocks
+# Variance that grows as volume (counts), as its square (shocks), and that repeats each week.
+NOISES = np.array([[1, 0, 0], [0, 1, 0], [0.5, 0.5, 4]])
 WANDER_UNIT_DAYS = 28
 LEARNING_TEST_DAYS = 56
+EVEN_COUNT = 0.3
 QUIETEST_DAY = 0.2
 TINY = 1e-18
 
@@ -31,7 +33,10 @@ TINY = 1e-18
 def _wander_grid() -> Floats:
     """Return a row per candidate, with the size of each kind of wander. The first has none."""
     kinds = np.eye(len(DAY_TO_DAY_CORRELATIONS) + 2)
-    return np.vstack([kinds[:1] * 0, *(kinds * size for size in WANDER_SIZES)])
+    # A slow wander can hide under a quick one, so the walk and the trend also come in pairs.
+    pairs = kinds[:2] + 0.5 * kinds[-2:]
+    shapes = np.vstack([kinds, pairs])
+    return np.vstack([kinds[:1] * 0, *(shapes * size for size in WANDER_SIZES)])
 
 
 WANDERS = _wander_grid()
@@ -63,18 +68,17 @@ def fit_counterfactual(
     gap = treated[pre].sum(axis=1) / baseline - pooled[pre]
     departures = controls / sizes - pooled[:, None]
     shift_loadings = departures * shares / (np.mean(gap**2) + TINY)
-    volume = _volume(days, pre_count, untreated)
+    volume = _volume(days, pre_count, treated, untreated)
 
     kernels = np.concatenate(
         [
             _wander_kernels(days - days[pre_count], volume),
             [shift_loadings @ departures.T],
-            [np.diag(volume**power) for power in NOISE_POWERS],
+            [np.diag(volume), np.diag(volume**2), _same_weekday(days) * np.outer(volume, volume)],
         ]
     )
-    grid, prior = _grid(
-        _learn_wander(days, pre_count, untreated, (treated_sizes**2).sum() / baseline)
-    )
+    typical_size = (treated_sizes**2).sum() / baseline
+    grid, prior = _grid(_learn_wander(days, pre_count, untreated, volume, typical_size))
     covariance = np.tensordot(grid, kernels[:, pre, pre], 1)
     with_total = grid @ kernels[:, test, pre].sum(axis=1)
     sides = np.stack(np.broadcast_arrays(volume[pre], gap, with_total), axis=2)
@@ -112,17 +116,23 @@ def fit_counterfactual(
     )
 
 
-def _volume(days: Ints, pre_count: int, markets: Floats) -> Floats:
+def _volume(days: Ints, pre_count: int, treated: Floats, untreated: Floats) -> Floats:
     """Return how busy each day is expected to be, from its period and its day of the week.
 
-    The day's own total would carry the controls' noise into the fit, and bias the lift upwards.
+    It weights the days, so it must not follow the controls' noise, which would bias the lift.
     """
-    total = markets.sum(axis=1) / markets[:pre_count].sum(axis=1).mean()
+    total = untreated.sum(axis=1)
     period = np.ones(len(days))
-    period[pre_count:] = max(total[pre_count:].mean(), QUIETEST_DAY)
-    weekday = days % 7
-    pattern = np.bincount(weekday, total / period)[weekday] / np.bincount(weekday)[weekday]
+    period[pre_count:] = max(total[pre_count:].mean() / total[:pre_count].mean(), QUIETEST_DAY)
+    everyone = (total + treated.sum(axis=1))[:pre_count]
+    same_weekday = _same_weekday(days)[:, :pre_count]
+    # One average day is added to each weekday, for those that the pre-period lacks.
+    pattern = (same_weekday @ everyone / everyone.mean() + 1) / (same_weekday.sum(axis=1) + 1)
     return period * np.maximum(pattern, QUIETEST_DAY)
+
+
+def _same_weekday(days: Ints) -> Flags:
+    return days[:, None] % 7 == days % 7
 
 
 def _wander_kernels(days: Ints, volume: Floats) -> Floats:
@@ -139,12 +149,8 @@ def _wander_kernels(days: Ints, volume: Floats) -> Floats:
 
 def _grid(wander_prior: Floats) -> tuple[Floats, Floats]:
     """Return each combination's multiple of each kernel, and its prior weight."""
-    wander, shift, power = np.indices((len(WANDERS), len(SHIFT_SIZES), len(NOISE_POWERS))).reshape(
-        3, -1
-    )
-    grid = np.column_stack(
-        [WANDERS[wander], np.array(SHIFT_SIZES)[shift], np.eye(len(NOISE_POWERS))[power]]
-    )
+    wander, shift, noise = np.indices((len(WANDERS), len(SHIFT_SIZES), len(NOISES))).reshape(3, -1)
+    grid = np.column_stack([WANDERS[wander], np.array(SHIFT_SIZES)[shift], NOISES[noise]])
     return grid, wander_prior[wander]
 
 
@@ -155,7 +161,9 @@ def _log_evidence(
     return -0.5 * (log_determinant + np.log(information) + freedom * np.log(misfit))
 
 
-def _learn_wander(days: Ints, pre_count: int, untreated: Floats, treated_size: float) -> Floats:
+def _learn_wander(
+    days: Ints, pre_count: int, untreated: Floats, volume: Floats, treated_size: float
+) -> Floats:
     """Return how common each wander is among untreated markets of about the treated ones' size.
 
     A few weeks of one series cannot rule a slow wander in or out, and it decides the interval.
@@ -164,32 +172,33 @@ def _learn_wander(days: Ints, pre_count: int, untreated: Floats, treated_size: f
     if untreated.shape[1] < 2:
         return even
     kept = slice(pre_count + LEARNING_TEST_DAYS)
-    days, untreated = days[kept], untreated[kept]
+    days, untreated, volume = days[kept], untreated[kept], volume[kept]
     sizes = untreated[:pre_count].mean(axis=0)
     others = (untreated.sum(axis=1)[:, None] - untreated) / (sizes.sum() - sizes)
     gaps = untreated / sizes - others
-    volume = _volume(days, pre_count, untreated)
+    weekdays = (days[:, None] % 7 == np.unique(days % 7)) * volume[:, None]
     kernels = _wander_kernels(days, volume)
-    noise = np.diag(volume ** np.mean(NOISE_POWERS))
+    noise = np.diag(volume + volume**2) / 2
     evidence = np.empty((len(sizes), len(WANDERS)))
     for index, wander in enumerate(WANDERS):
         factor = np.linalg.cholesky(noise + np.tensordot(wander, kernels, 1))
-        whitened = solve_triangular(factor, np.column_stack([volume, gaps]), lower=True)
-        level, rest = whitened[:, 0], whitened[:, 1:]
-        misfit = (rest**2).sum(axis=0) - (level @ rest) ** 2 / (level @ level)
+        # Each market's own weekly pattern is taken out, or it would pass for daily noise.
+        basis, triangle = np.linalg.qr(solve_triangular(factor, weekdays, lower=True))
+        whitened = solve_triangular(factor, gaps, lower=True)
+        misfit = ((whitened - basis @ (basis.T @ whitened)) ** 2).sum(axis=0)
         evidence[:, index] = _log_evidence(
             2 * np.log(factor.diagonal()).sum(),
-            level @ level,
+            np.prod(triangle.diagonal() ** 2),
             np.maximum(misfit, TINY),
-            len(days) - 1,
+            len(days) - basis.shape[1],
         )
     likelihood = softmax(evidence, axis=1)
     relevance = softmax(-0.5 * np.log(sizes / treated_size) ** 2)
     relevance /= relevance.max()
     prior = even
     for _ in range(50):
-        # Expectation-maximisation, with one imaginary market that keeps every wander possible.
-        counts = prior * (relevance / (likelihood @ prior) @ likelihood) + even
+        # Expectation-maximisation, with a small even count that keeps every wander possible.
+        counts = prior * (relevance / (likelihood @ prior) @ likelihood) + EVEN_COUNT * even
         prior = counts / counts.sum()
     return prior
 

@@ -30,7 +30,7 @@ def make_panel(first_day: int, markets: tuple[str, ...], reported: Floats) -> Pa
     totals = np.where(absent.all(axis=1), np.nan, values.sum(axis=1))
     outage = _unlikely_silences(totals, np.ones(len(values)))
 
-    usual = np.array([_usual(column, ~outage) for column in reported.T])
+    usual = np.array([_usual(column[~outage]) for column in reported.T])
     reporting = ~absent @ usual
     busyness = np.divide(totals, reporting, out=np.ones(len(values)), where=reporting > 0)
     busyness = np.maximum(busyness, 1e-9)
@@ -43,11 +43,11 @@ def make_panel(first_day: int, markets: tuple[str, ...], reported: Floats) -> Pa
     return Panel(first_day, markets, values)
 
 
-def _usual(series: Floats, counted: Flags) -> float:
-    """Return the daily mean from the first row to the last, with absent days as zero."""
-    rows = np.flatnonzero(~np.isnan(series))
-    span = slice(rows[0], rows[-1] + 1)
-    return abs(float(np.nansum(series) / counted[span].sum()))
+def _usual(series: Floats) -> float:
+    """Return the daily mean between the first row and the last, with absent days as zero."""
+    steps = np.diff(np.flatnonzero(~np.isnan(series)))
+    # The longest silence is left out, or a long outage would make itself look ordinary.
+    return abs(float(np.nansum(series) / (steps.sum() - steps.max(initial=1) + 2)))
 
 
 def _unlikely_silences(series: Floats, busyness: Floats) -> Flags:
@@ -55,7 +55,7 @@ def _unlikely_silences(series: Floats, busyness: Floats) -> Flags:
     unlikely = np.zeros(len(series), dtype=bool)
     if (~absent).sum() < ROWS_TO_JUDGE_SILENCE:
         return unlikely
-    expected = _usual(series, np.ones_like(absent)) * busyness
+    expected = _usual(series) * busyness
     # Whole orders at one price vary at least as much as a count does.
     steps = np.diff(np.unique(np.append(series[~absent], 0.0)))
     count_variance = expected.mean() * (steps.min() if len(steps) else 0.0)
@@ -73,8 +73,12 @@ def fill_gaps(values: Floats) -> Floats:
     missing = np.isnan(values)
     if not missing.any():
         return values
-    sizes = np.abs(np.nansum(values, axis=0)) / np.maximum((~missing).sum(axis=0), 1)
-    reporting = ~missing @ sizes
+    amounts = np.abs(np.where(missing, 0.0, values))
+    level = np.ones(len(values))
+    for _ in range(5):
+        # Sizes are judged against the group, since a market may report only in a busy season.
+        sizes = amounts.sum(axis=0) / np.maximum(level @ ~missing, 1e-9)
+        reporting = ~missing @ sizes
+        level = amounts.sum(axis=1) / np.maximum(reporting, 1e-9)
     usable = (reporting > 0) & (reporting >= (1 - MOST_FILLED_SHARE) * sizes.sum())
-    level = np.nansum(values, axis=1) / np.where(usable, reporting, np.nan)
-    return np.where(missing, np.outer(level, sizes), values)
+    return np.where(missing, np.outer(np.where(usable, level, np.nan), sizes), values)

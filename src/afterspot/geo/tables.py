@@ -18,6 +18,7 @@ from afterspot.settings import Settings
 Row = dict[str, Any]
 
 MOST_MARKETS = 5_000
+MOST_MARKET_DAYS = 50_000_000
 MOST_TEST_DAYS = 1_100
 MOST_CATEGORIES = 20
 FEWEST_MATCHES_LISTED = 10
@@ -28,7 +29,13 @@ def _fields(kind: pa.DataType, *names: str) -> list[pa.Field]:
     return [pa.field(name, kind) for name in names]
 
 
-MARKET = pa.struct([*_fields(pa.string(), "market", "status"), ("weight", pa.float64())])
+MARKET = pa.struct(
+    [
+        *_fields(pa.string(), "market", "status"),
+        ("weight", pa.float64()),
+        ("filled_days", pa.int64()),
+    ]
+)
 DAY = pa.struct([("date", pa.date32()), *_fields(pa.float64(), *SERIES)])
 FITS = pa.schema(
     [
@@ -92,21 +99,23 @@ def _fit(
         status = "in_progress"
     elif len(design.test_rows) <= test.last_day - test.first_day:
         status = "missing_days"
-    controls = [
-        {"market": panel.markets[column], "status": "ok", "weight": weight}
-        for column, weight in zip(design.controls, result.weights, strict=True)
+    weights = dict(zip(design.controls, result.weights, strict=True))
+    gaps = np.isnan(panel.values[result.days - panel.first_day]).sum(axis=0)
+    used = [
+        {"market": panel.markets[i], "weight": weights.get(i), "filled_days": gaps[i]}
+        for i in (*design.treated, *design.controls)
     ]
     return {
         "status": status,
         "control_method": design.method,
-        "control_count": len(controls),
+        "control_count": len(weights),
         "pre_days": len(design.pre_rows),
         "measured_days": len(design.test_rows),
         "actual": result.actual[len(design.pre_rows) :].sum(),
         "lift": result.lift,
         "lift_lower": result.lift_lower,
         "lift_upper": result.lift_upper,
-        "markets": controls
+        "markets": used
         + [{"market": market, "status": why} for market, why in design.left_out.items()],
         "days": [
             {"date": int(day)} | {name: getattr(result, name)[index] for name in SERIES}
@@ -170,8 +179,15 @@ def read_panels(market_days: pa.Table) -> dict[str, Panel]:
     frame = market_days.select(["brand", "market", "value"]).to_pandas()
     frame["day"] = market_days["date"].cast(pa.int32()).to_numpy()
     for brand, rows in frame.dropna().groupby("brand"):
+        first, last = int(rows["day"].min()), int(rows["day"].max())
+        market_count = rows["market"].nunique()
+        if (last - first) * market_count > MOST_MARKET_DAYS:
+            raise InputError(
+                f"{brand} has outcomes or responses in {market_count:,} markets from"
+                f" {np.datetime64(first, 'D')} to {np.datetime64(last, 'D')}, which is over"
+                f" {MOST_MARKET_DAYS:,} market days. Correct any stray date, or merge markets."
+            )
         wide = rows.pivot(index="day", columns="market", values="value")
-        first, last = int(wide.index[0]), int(wide.index[-1])
         reported = wide.reindex(range(first, last + 1)).to_numpy(dtype=float)
         panels[str(brand)] = make_panel(first, tuple(wide.columns), reported)
     return panels
@@ -189,8 +205,9 @@ def read_profiles(demographics: pa.Table) -> Profiles:
     features = []
     for name in sorted(frame):
         column = frame[name]
-        if pd.api.types.is_numeric_dtype(column) or pd.api.types.infer_dtype(column) == "decimal":
-            features.append(column.astype(float).replace([np.inf, -np.inf], np.nan))
+        numbers = pd.to_numeric(column, errors="coerce")
+        if 2 * numbers.count() > column.count():
+            features.append(numbers.astype(float).replace([np.inf, -np.inf], np.nan))
         elif column.nunique() <= min(MOST_CATEGORIES, column.count() - 1):
             features += [
                 (column == value).astype(float).where(column.notna())

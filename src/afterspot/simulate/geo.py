@@ -25,6 +25,7 @@ class MarketOptions:
     autocorrelation: float = 0.7  # of each market's own noise; at 1 it is a random walk
     shared_noise: float = 0.03  # moves markets with like demographics together
     trend_spread: float = 0.0  # of each market's own growth over four weeks
+    weekday_spread: float = 0.0  # of each market's own pattern over the week
     national_rise: float = 0.0  # in every market, while the test runs
 
 
@@ -53,6 +54,8 @@ def simulate_markets(options: MarketOptions) -> Markets:
         + options.market_noise * _correlated(rng, day_count, count, options.autocorrelation)
         + rng.normal(0, options.trend_spread, count) * days / 28
     )
+    if options.weekday_spread:
+        log_rate += rng.normal(0, options.weekday_spread, (7, count))[days[:, 0] % 7]
     rate = sizes * np.exp(log_rate) * (1 + options.national_rise * during)
     treated = np.sort(rng.choice(count, options.treated, replace=False))
     values = rng.poisson(rate)
