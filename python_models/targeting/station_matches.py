@@ -12,6 +12,7 @@ def model(dbt: Any, session: Any) -> pa.Table:
         "cell_sums": dbt.ref("cell_sums"),
         "published_profiles": dbt.ref("published_profiles"),
         "int_cell_members": dbt.ref("int_cell_members"),
+        "int_keyed_airtime": dbt.ref("int_keyed_airtime"),
         "int_customers": dbt.ref("int_customers"),
         "int_customer_demographics": dbt.ref("int_customer_demographics"),
     }

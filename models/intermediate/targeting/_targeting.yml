@@ -32,3 +32,6 @@ models:
     description: >
       One row per brand and station that it has bought or is matched with: the match, and the lift
       and attributed orders beside what they cost.
+  - name: int_keyed_airtime
+    description: >
+      One row per brand and station, with the impressions, cost or number of its keyed airings.

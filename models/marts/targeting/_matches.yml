@@ -41,7 +41,8 @@ models:
       - name: method
         data_type: varchar
         description: >
-          `propensity`, or `closeness` if there is nobody to contrast the brand's buyers with.
+          `propensity` (buyers against the reference); with nobody to contrast them with,
+          `performance` (learnt from the brand's stations) or failing that `closeness`.
         constraints: [type: not_null]
       - name: profile_source
         data_type: varchar

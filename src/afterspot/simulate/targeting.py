@@ -37,6 +37,8 @@ class WorldOptions:
     missing_share: float = 0.1
     taste: str = "exponential"
     station_spread: float = 0.4
+    # Stations differ in only this many of the traits.
+    station_traits: int = TRAITS
     spots_per_buy: int = 8
     # The spread, in logs, of what a station's price leaves unexplained by who watches it.
     price_noise: float = 0.3
@@ -103,6 +105,7 @@ def simulate_world(options: WorldOptions) -> World:
     tastes /= np.linalg.norm(tastes, axis=1, keepdims=True)
     taste_of = dict(zip([*brands, "unaired"], tastes, strict=True))
     centres = rng.normal(0, options.station_spread, (options.stations, TRAITS))
+    centres[:, options.station_traits :] = 0
     sizes = np.geomspace(options.fewest_buyers, options.most_buyers, options.stations).round()
 
     truth, buys, traits, audiences = [], [], [], {}

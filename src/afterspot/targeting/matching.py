@@ -7,6 +7,8 @@ import numpy as np
 from afterspot.targeting import MIN_CUSTOMERS
 from afterspot.targeting.cells import NONE, Cells, add_up, means
 from afterspot.targeting.disparity import Disparity
+from afterspot.targeting.factors import Factors
+from afterspot.targeting.performance import Performance
 from afterspot.targeting.scores import (
     Audiences,
     Cohorts,
@@ -14,11 +16,11 @@ from afterspot.targeting.scores import (
     closeness_scores,
     form_cohorts,
     is_describable,
-    propensity_scores,
+    linear_scores,
 )
 from afterspot.targeting.taste import Spread, Taste
 
-# The log likelihood ratio at which buyers count as different from the other customers.
+# With no population, the log likelihood ratio at which a taste counts as found.
 MIN_EVIDENCE = 4.0
 
 
@@ -35,6 +37,8 @@ class Evidence:
     published_brands: np.ndarray
     published_stations: np.ndarray
     published_station_counts: np.ndarray
+    # By brand and station, the impressions, cost or number of the airings that carried a key.
+    airtime: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class HeldOut:
 class Match:
     """One brand's results, by station. `weights` is None for a score by closeness."""
 
+    method: str
     buyer_count: int
     disparity: np.ndarray
     scores: Scores
@@ -71,6 +76,9 @@ class Matcher:
         self.stations = self._or_supplied(linked)
         self.disparity = Disparity.over_pairs(evidence.published_brands, self.stations)
         self.everyone = self._totals(cells.is_first)
+        self.factors = Factors.find(
+            self.cohorts.pool, self.cohorts.means, self.cohorts.linked_counts, evidence.spread
+        )
 
     def _cohorts(self, is_counted: np.ndarray) -> Cohorts:
         given = self.evidence
@@ -93,12 +101,18 @@ class Matcher:
         buyer_count = int(cells.customers[is_buyer].sum())
         buyers = self._totals(is_buyer)
         gap = self._gap(buyers, buyers)
-        taste = self._taste(gap, buyer_count)
+        taste = self._taste(gap, buyer_count) or self._performance(brand)
+        method, weights = "closeness", None
+        if isinstance(taste, Taste):
+            method, weights = "propensity", taste.weights(gap)
+        elif taste:
+            method, weights = "performance", taste.weights
         return Match(
+            method,
             buyer_count,
             self.disparity.between(profile, self.stations),
-            self._score(self.cohorts, taste, gap, profile),
-            taste.weights(gap) if taste else None,
+            self._score(self.cohorts, taste, weights, profile),
+            weights,
             self._hold_out(brand, buyers, taste),
         )
 
@@ -123,35 +137,51 @@ class Matcher:
         taste = Taste.fit(given.spread, gap, 1 / buyer_count - 1 / customer_count)
         return taste if taste.evidence >= MIN_EVIDENCE else None
 
+    def _own_buyers(self, brand: int, values: np.ndarray) -> np.ndarray:
+        """Sum `values` over the brand's buyers on each station."""
+        cells = self.evidence.cells
+        station = np.where(cells.bought[:, brand], cells.station, NONE)
+        return add_up(values, station, len(cells.station_names))
+
+    def _performance(self, brand: int) -> Performance | None:
+        buyers = self._own_buyers(brand, self.evidence.cells.customers)
+        fitted = Performance.fit(self.cohorts.by_station()[0], buyers, self.evidence.airtime[brand])
+        return fitted if fitted and fitted.evidence >= MIN_EVIDENCE else None
+
     def _score(
-        self, cohorts: Cohorts, taste: Taste | None, gap: np.ndarray, profile: np.ndarray
+        self,
+        cohorts: Cohorts,
+        taste: Taste | Performance | None,
+        weights: np.ndarray | None,
+        profile: np.ndarray,
     ) -> Scores:
         given = self.evidence
-        if taste:
-            return propensity_scores(cohorts, given.spread, taste, gap)
+        if taste and weights is not None:
+            return linear_scores(cohorts, given.spread, self.factors, weights, taste.variance)
         return closeness_scores(cohorts, given.spread, np.nan_to_num(profile[..., given.scored]))
 
     def _hold_out(
-        self, brand: int, buyers: tuple[np.ndarray, np.ndarray], taste: Taste | None
+        self, brand: int, buyers: tuple[np.ndarray, np.ndarray], taste: Taste | Performance | None
     ) -> HeldOut | None:
         cells = self.evidence.cells
-        station_count = len(cells.station_names)
         is_own = cells.bought[:, brand]
-        own_station = np.where(is_own, cells.station, NONE)
-        own_counts = add_up(cells.customers, own_station, station_count)
         design, cohorts = "other_audiences", self._cohorts(~is_own)
         # Where others describe too few of the brand's stations, its past must predict its future.
-        is_own_station = (own_counts > 0) & self.cohorts.is_seen
+        is_own_station = (self._own_buyers(brand, cells.customers) > 0) & self.cohorts.is_seen
         if 2 * (cohorts.is_seen & is_own_station).sum() < is_own_station.sum():
             design, cohorts = "earlier_buyers", self._cohorts(~is_own | cells.is_early)
         if not cohorts.is_seen.any():
             return None
         elsewhere = tuple(
-            total - add_up(values, own_station, station_count)
+            total - self._own_buyers(brand, values)
             for total, values in zip(buyers, (cells.sums, cells.counts), strict=True)
         )
         profiles = means(*elsewhere)
-        score = self._score(cohorts, taste, self._gap(elsewhere, buyers), profiles).value
+        if isinstance(taste, Taste):
+            weights: np.ndarray | None = taste.weights(self._gap(elsewhere, buyers))
+        else:
+            weights = taste.held_out if taste else None
+        score = self._score(cohorts, taste, weights, profiles).value
         disparity = self.disparity.between(profiles, self._or_supplied(cohorts.linked_profiles))
         is_shown = is_describable(self.cohorts.linked_known - cohorts.linked_known)
         is_shown &= is_describable(buyers[1] - elsewhere[1])

@@ -31,7 +31,7 @@ class Pooled:
 
     def __init__(self, pool: Pool, station_variance: float, quirk_variance: float) -> None:
         self.pool = pool
-        self.station_variance = station_variance
+        self.station_variance, self.quirk_variance = station_variance, quirk_variance
         self.weights = 1 / (pool.noise + quirk_variance)
         self.weighted = pool.design * self.weights[:, None]
         self.variances = 1 / (self._by_station(self.weights) + 1 / station_variance)
@@ -44,6 +44,7 @@ class Pooled:
     @classmethod
     def fit(cls, pool: Pool, scores: np.ndarray) -> "Pooled":
         """`scores` are cohort means, in units of one customer's standard deviation."""
+        # The last term keeps a handful of stations from being declared exactly alike.
         fitted = minimize(
             lambda logs: cls(pool, *np.exp(logs))._deviance(scores) - logs[0],
             np.log([0.1, 0.003]),

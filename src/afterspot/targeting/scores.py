@@ -1,16 +1,21 @@
 """Scores every station for one brand."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from afterspot.targeting import MIN_CUSTOMERS
 from afterspot.targeting.cells import NONE, Cells, add_up, group_by, means
+from afterspot.targeting.factors import Factors
 from afterspot.targeting.pooling import Pool, Pooled
-from afterspot.targeting.taste import Spread, Taste
+from afterspot.targeting.taste import Spread
 
 # A supplied profile of unstated size is trusted as much as one of this many buyers.
 USUAL_AUDIENCE_SIZE = 1_000
+# Buying is never exactly log-linear, and buyers differ between stations a little less than viewers
+# do. Both stretch or squeeze a whole score, by a share that no amount of data reduces.
+SCALE_DOUBT = 0.15
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,6 @@ class Cohorts:
 
     pool: Pool
     means: np.ndarray
-    is_supplied: np.ndarray
     linked_counts: np.ndarray
     linked_profiles: np.ndarray
     linked_known: np.ndarray
@@ -35,6 +39,13 @@ class Cohorts:
     @property
     def is_seen(self) -> np.ndarray:
         return np.bincount(self.pool.station, minlength=self.pool.station_count) > 0
+
+    def by_station(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each station's plain mean, and the number of buyers that it is worth."""
+        pool = self.pool
+        sizes = add_up(1 / pool.noise, pool.station, pool.station_count)
+        totals = add_up(self.means / pool.noise[:, None], pool.station, pool.station_count)
+        return totals / np.where(sizes > 0, sizes, np.nan)[:, None], sizes
 
 
 @dataclass(frozen=True)
@@ -85,7 +96,6 @@ def form_cohorts(
             station_count,
         ),
         np.concatenate([linked, completed]),
-        is_supplied,
         add_up(customers, keys[:, 0], station_count),
         profiles,
         known,
@@ -94,7 +104,7 @@ def form_cohorts(
 
 def _complete(profiles: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
     """Predict what supplied profiles lack from what they give. Return the doubt that adds, too."""
-    covariance = (spread.axes * spread.variances) @ spread.axes.T
+    covariance = spread.covariance
     completed, unexplained = profiles.copy(), np.zeros(len(profiles))
     patterns, pattern = np.unique(np.isfinite(profiles), axis=0, return_inverse=True)
     for index, is_given in enumerate(patterns):
@@ -108,19 +118,33 @@ def _complete(profiles: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndar
     return completed, unexplained
 
 
-def propensity_scores(cohorts: Cohorts, spread: Spread, taste: Taste, gaps: np.ndarray) -> Scores:
+def linear_scores(
+    cohorts: Cohorts,
+    spread: Spread,
+    factors: Factors,
+    weights: np.ndarray,
+    weight_variance: Callable[[np.ndarray], np.ndarray],
+) -> Scores:
     """The log of each station's expected response rate over the average station's.
 
-    `gaps` is the buyers' gap from the reference: one for all stations, or a row for each.
+    `weights` is one row for all stations, or a row for each.
     """
-    weights = taste.weights(gaps)
     usual = np.atleast_2d(weights).mean(axis=0)
-    sd = np.sqrt(max(usual @ spread.noise @ usual, 1e-18))
-    pooled = Pooled.fit(cohorts.pool, cohorts.means @ usual / sd)
-    brands, stations = pooled.effects(cohorts.means)
+    values = cohorts.means @ factors.filters
+    remainder = cohorts.means - values @ factors.loadings
+    rest = usual - factors.filters @ (factors.loadings @ usual)
+    rest_variance = max(rest @ spread.noise @ rest, 1e-18)
+    pooled = Pooled.fit(cohorts.pool, remainder @ usual / np.sqrt(rest_variance))
+    brands, stations = pooled.effects(remainder)
+    variance = rest_variance * pooled.station_variances()
+    for factor, loading, fitted in zip(values.T, factors.loadings, factors.variances, strict=True):
+        pooled = Pooled(cohorts.pool, *fitted)
+        of_brands, of_stations = pooled.effects(factor[:, None])
+        brands, stations = brands + of_brands * loading, stations + of_stations * loading
+        variance += (loading @ usual) ** 2 * pooled.station_variances()
     stations -= stations[cohorts.is_seen].mean(axis=0)
-    variance = sd**2 * pooled.station_variances() + taste.variance(stations)
     value = np.where(cohorts.is_seen, (stations * weights).sum(axis=1), np.nan)
+    variance += weight_variance(stations) + (SCALE_DOUBT * value) ** 2
     return Scores(value, variance, brands @ usual)
 
 
@@ -131,10 +155,8 @@ def closeness_scores(cohorts: Cohorts, spread: Spread, buyers: np.ndarray) -> Sc
     would give is taken off, so that a small station is not judged by its noise.
     """
     pool, is_seen = cohorts.pool, cohorts.is_seen
-    sizes = add_up(1 / pool.noise, pool.station, pool.station_count)
-    profiles = add_up(cohorts.means / pool.noise[:, None], pool.station, pool.station_count)
-    sizes, width = sizes[is_seen], profiles.shape[1]
-    gaps = profiles[is_seen] / sizes[:, None] - np.broadcast_to(buyers, profiles.shape)[is_seen]
+    profiles, sizes = cohorts.by_station()
+    gaps, sizes, width = (profiles - buyers)[is_seen], sizes[is_seen], profiles.shape[1]
     distances = ((gaps**2).sum(axis=1) - spread.noise.trace() / sizes) / width
     squared_noise = (spread.noise**2).sum()
     signal = np.einsum("ij,ij->i", gaps @ spread.noise, gaps) - squared_noise / sizes

@@ -71,8 +71,7 @@ def match_stations(
     for index, brand in enumerate(matcher.evidence.cells.brand_names):
         if match := matcher.match(index):
             rows = [_station_rows(matcher, match, index), *(s.rows(match, index) for s in slots)]
-            method = "closeness" if match.weights is None else "propensity"
-            labels = {"brand": brand, "method": method, "buyer_count": match.buyer_count}
+            labels = {"brand": brand, "method": match.method, "buyer_count": match.buyer_count}
             frames += [frame.assign(**labels).dropna(subset="match_score") for frame in rows]
     tables = [SCHEMA.empty_table()]
     for frame in frames:
@@ -102,7 +101,13 @@ def _read_evidence(
         demographics["reference_count"].to_numpy()[scored].mean() if in_population.any() else None,
         profiles.of("brand", brand=cells.brand_names)[0],
         *profiles.of("station", station=cells.station_names),
+        _airtime(models["int_keyed_airtime"], cells),
     )
+
+
+def _airtime(keyed_airtime: DuckDBPyRelation, cells: Cells) -> np.ndarray:
+    table = keyed_airtime.df().pivot(index="brand", columns="station", values="airtime")
+    return table.reindex(index=cells.brand_names, columns=cells.station_names).to_numpy(float)
 
 
 def _sample_within_brands(

@@ -21,6 +21,10 @@ class Spread:
     noise: np.ndarray
     known_share: np.ndarray
 
+    @property
+    def covariance(self) -> np.ndarray:
+        return (self.axes * self.variances) @ self.axes.T
+
     @classmethod
     def of(cls, sample: np.ndarray) -> "Spread":
         is_known = np.isfinite(sample)
