@@ -1,6 +1,5 @@
 """Station matches against the true response rate, the coverage of intervals, and enrichment."""
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from afterspot.simulate.targeting import WorldOptions, simulate_world
-from benchmarks.targeting_worlds import build_marts, print_table
+from benchmarks.shared import parse_arguments, print_table
+from benchmarks.targeting_worlds import build_marts
 
 SINGLE = WorldOptions(brands=1, listed_buyers=0)
 WORLDS = {
@@ -83,9 +83,7 @@ def enrichment_rows(census: Path) -> list[list[str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path)
-    data = parser.parse_args().data
+    data = parse_arguments(__doc__).data
     print_table(
         ["World", "match_score", "Its worst brand", "L1 disparity", "Ratio", "Interval coverage"],
         [match_row(name, options) for name, options in WORLDS.items()],

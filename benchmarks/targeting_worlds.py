@@ -23,9 +23,3 @@ def build_marts(inputs: dict[str, pd.DataFrame], *marts: str) -> list[pd.DataFra
         build = run_dbt(Path(name, "work"), {"data_dir": data}, arguments)
         with duckdb.connect(build.database, read_only=True) as connection:
             return [connection.sql(f"from {mart}").df() for mart in marts]
-
-
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    for cells in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(cells) + " |")
-    print(flush=True)

@@ -1,4 +1,3 @@
--- noqa: disable=AM09,ST05
 with airings as (
     select * from {{ ref('dim_airings') }}
 ),
@@ -12,15 +11,7 @@ lift_doubts as (
         brand,
         value as station,
         (lift_upper - lift_lower) / 2 as lift_margin
-    from (
-        select
-            '' as brand,
-            '' as dimension,
-            '' as value,
-            null::double as lift_lower,
-            null::double as lift_upper
-        limit 0
-    ) as pending
+    from {{ ref('fct_lift_summary') }}
     where dimension = 'station'
 ),
 
@@ -29,14 +20,7 @@ order_doubts as (
         brand,
         value as station,
         tv_responses_sd as orders_sd
-    from (
-        select
-            '' as brand,
-            '' as dimension,
-            '' as value,
-            null::double as tv_responses_sd
-        limit 0
-    ) as pending
+    from {{ ref('fct_attribution_summary') }}
     where dimension = 'station'
 ),
 
@@ -54,14 +38,8 @@ bought as (
         count(coalesce(lifts.lift, attributed.tv_responses)) > 0 as is_measured
     from airings
     left join {{ ref('fct_airing_lift') }} as lifts using (airing_id)
-    left join (
-        select
-            '' as airing_id,
-            '' as status,
-            null::double as tv_responses,
-            null::double as tv_revenue
-        limit 0
-    ) as attributed using (airing_id)
+    left join {{ ref('fct_airing_responses') }} as attributed
+        on airings.airing_id = attributed.airing_id and attributed.status = 'ok'
     group by all
 )
 

@@ -1,4 +1,3 @@
--- noqa: disable=AM09,ST05
 with matches as (
     select * from {{ ref('station_matches') }}
     where slot_type is null
@@ -48,14 +47,7 @@ tested as (
         {{ exact_sum('attributed.tv_revenue') }} as revenue
     from {{ ref('dim_airings') }} as airings
     inner join designs using (brand)
-    left join (
-        select
-            '' as airing_id,
-            '' as status,
-            null::double as tv_responses,
-            null::double as tv_revenue
-        limit 0
-    ) as attributed using (airing_id)
+    left join {{ ref('fct_airing_responses') }} as attributed using (airing_id)
     where
         airings.aired_at >= designs.starts_at
         and if(designs.is_keyed, airings.tracking_key is not null, attributed.status = 'ok')

@@ -8,7 +8,7 @@ from scipy.special import expit, ndtr
 
 STARTS_AT = pd.Timestamp("2026-01-05", tz="UTC")
 TRAITS = 6
-VIEWERS_PER_STATION = 4_000
+VIEWERS_PER_STATION = 16_000
 PROGRAMS = 4
 DEMO_AREAS = 200
 UNTRIED_STATIONS = [
