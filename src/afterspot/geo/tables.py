@@ -11,7 +11,6 @@ import pyarrow as pa
 from afterspot.errors import InputError
 from afterspot.geo.design import GeoTest, UnmeasurableError, design_test
 from afterspot.geo.matches import NO_PROFILES, Profiles, demographic_profiles, history_profiles
-from afterspot.geo.measure import measure
 from afterspot.geo.panel import Panel, make_panel
 from afterspot.settings import Settings
 
@@ -88,6 +87,9 @@ def _fit(
     profiles: Profiles,
     settings: Settings,
 ) -> Row:
+    # Imported here so that a build with no test does not load SciPy.
+    from afterspot.geo.measure import measure
+
     if not test.treated:
         raise UnmeasurableError("no_treated_markets")
     if panel is None:
