@@ -13,11 +13,12 @@ from afterspot.attribution.arrays import Airings, Floats, Ints, Options
 from afterspot.attribution.ridge import Block
 from afterspot.attribution.timeline import Timeline
 
-KNOTS = 24
+KNOTS = 32
 PROGRAMME_KNOTS = 6
 # Keeps the first knots seconds apart, where pure log time would crowd them.
-SOFTENING_S = 20
+SOFTENING_S = 60
 USUAL_LAG_S = 300
+DYING_AWAY_S = 1800
 CLOSED = -1.0
 
 
@@ -29,6 +30,7 @@ class LagBasis:
     position: Floats
     first_guess: Floats  # the log density at each knot, before any data
     trends: Floats  # for each curve: its level, tilt and bend
+    late_steps: Floats  # the change from knot to knot, once responses should be dying away
     wiggles: Floats  # departures from those, the smooth ones the cheapest
 
     @property
@@ -106,7 +108,10 @@ def lag_basis(airings: Airings, options: Options) -> LagBasis:
     powers = [np.vander(knots, 3, increasing=True) * [1, 1, 0.3] for knots, _ in curves]
     trends = np.hstack([linalg.block_diag(*(p[:, [k]] for p in powers)) for k in range(3)])
     wiggles = linalg.block_diag(*(_wiggles(power) for power in powers))
-    return LagBasis(form, position, np.concatenate([g for _, g in curves]), trends, wiggles)
+    is_late = np.concatenate([knots for knots, _ in curves]) > np.log(DYING_AWAY_S / USUAL_LAG_S)
+    late_steps = np.diff(np.eye(len(is_late)), axis=0)[is_late[1:] & is_late[:-1]]
+    first_guess = np.concatenate([guess for _, guess in curves])
+    return LagBasis(form, position, first_guess, trends, late_steps, wiggles)
 
 
 def _wiggles(trends: Floats) -> Floats:

@@ -46,9 +46,13 @@ def fit_brand(airings: Airings, responses: Responses, options: Options) -> Fit:
     _start(streams, sizes)
     for number in range(ROUNDS):
         for stream in streams:
+            if not stream.rates.has_tv and (stream.weight == 1).all() and number:
+                continue
             stream.share_out(sizes)
             stream.rates.improve(stream.evidence(sizes))
             stream.places.improve(stream.background, stream.by_place)
+            if number % 4 == 0:
+                stream.leave_out()
         _learn_sizes(streams, sizes)
         if number in SCAN_ROUNDS:
             bursts = find_bursts(responses, streams, sizes)

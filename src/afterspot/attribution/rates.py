@@ -15,6 +15,10 @@ from afterspot.attribution.ridge import Block, Priors, invert, weighted_square
 
 TINY = 1e-200
 LONGEST_STEP = 2.0
+# A late rise in the curve is far more often a swell in the background, so it must earn its place.
+LATE_RISE_SD = 0.3
+# Leverage changes slowly from cell to cell, so most cells are interpolated.
+LEVERAGE_STRIDE = 11
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,14 @@ class Rates:
         background: tuple[sparse.csr_array, list[Block]] | None,
         curve: tuple[Floats, list[Block]] | None,
         first_guess: Floats,
+        late_steps: Floats,
     ) -> None:
         self.cell, self.cell_s, self.first_guess = cell, cell_s, first_guess
         self.has_background, self.has_tv = background is not None, curve is not None
         no_terms = sparse.csr_array((cell.max() + 1, 0))
         self.cell_terms, cell_blocks = background or (no_terms, [])
         self.curve_terms, curve_blocks = curve or (np.zeros((len(first_guess), 0)), [])
+        self.late_steps = late_steps / LATE_RISE_SD
         self.priors = Priors(cell_blocks + curve_blocks)
         self.split = self.cell_terms.shape[1]
         self.coefficients = np.zeros(len(self.priors.block))
@@ -69,11 +75,16 @@ class Rates:
             np.exp(log_curve.clip(-100, 100)) * self.has_tv,
         )
 
+    def _late_rises(self, coefficients: Floats) -> Floats:
+        log_curve = self.first_guess + self.curve_terms @ coefficients[self.split :]
+        return np.asarray(self.late_steps @ log_curve).clip(0)
+
     def _objective(self, evidence: Evidence, coefficients: Floats) -> float:
         background, curve = self._rates(coefficients)
         rate = background[self.cell] * evidence.background_odds + evidence.pull @ curve
         expected = background.sum() * self.cell_s + evidence.exposure @ curve
         penalty = self.priors.precision @ coefficients**2 / 2
+        penalty += np.sum(self._late_rises(coefficients) ** 2) / 2
         return float(evidence.weight @ np.log(rate + TINY) - expected - penalty)
 
     def log_evidence(self, evidence: Evidence) -> float:
@@ -96,14 +107,17 @@ class Rates:
         weighted = evidence.weight * usual
         cell_excess = self.in_cell @ weighted - self.background * self.cell_s
         knot_excess = evidence.weight @ from_knots - evidence.exposure * self.curve
-        gradient = np.r_[cell_excess @ self.cell_terms, knot_excess @ self.curve_terms]
+        rises = self._late_rises(self.coefficients)
+        knot_slope = knot_excess - rises @ self.late_steps
+        gradient = np.r_[cell_excess @ self.cell_terms, knot_slope @ self.curve_terms]
         gradient -= self.priors.precision * self.coefficients
 
         cell_square = self.in_cell @ (weighted * usual)
         cross = (self.in_cell @ sparse.diags_array(weighted)) @ from_knots
         cross = self.cell_terms.T @ cross @ self.curve_terms
         from_knots *= np.sqrt(evidence.weight)[:, None]
-        knot_square = from_knots.T @ from_knots
+        rising = self.late_steps[rises > 0]
+        knot_square = from_knots.T @ from_knots + rising.T @ rising
 
         def covariance(cell_curvature: Floats, knot_curvature: Floats) -> Floats:
             cells = weighted_square(self.cell_terms, cell_square + cell_curvature)
@@ -128,6 +142,19 @@ class Rates:
                 self.coefficients = self.coefficients + step
                 return
             step /= 2
+
+    def leverage(self) -> Floats:
+        """Return how far one background response raises the log background in its own cell."""
+        if not self.has_background:
+            return np.zeros(self.cell_count)
+        cells, curve = slice(self.split), slice(self.split, None)
+        cross = self.covariance[cells, curve]
+        explained = cross @ np.linalg.solve(self.covariance[curve, curve], cross.T)
+        given_curve = self.covariance[cells, cells] - explained
+        sampled = np.arange(0, self.cell_count, LEVERAGE_STRIDE)
+        terms = self.cell_terms[sampled]
+        at_sampled = terms.multiply(terms @ given_curve).sum(axis=1)
+        return np.asarray(np.interp(np.arange(self.cell_count), sampled, at_sampled))
 
     def tv_total(self, evidence: Evidence) -> tuple[float, float]:
         """Return the responses due to TV, and the variance that the fitted rates add to that."""

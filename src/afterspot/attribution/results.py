@@ -17,6 +17,9 @@ DIMENSIONS = ("total", "station", "daypart", "creative")
 GROUP_SIZE_SD = 0.5
 # An export starts with its first response, which may come this long after the first airing.
 GRACE_S = 900
+# The rates' curvature takes the airings' sizes and the priors' spreads as known. They are not,
+# and in simulations the true error is up to this many times what it implies.
+RATE_DOUBT_ALLOWANCE = 1.6
 CREDIT = pa.struct([("airing_number", pa.int32()), ("credit", pa.float64())])
 # `kind` says which of the columns a row uses.
 SCHEMA = pa.schema(
@@ -138,7 +141,7 @@ class _Totals:
         hidden = np.zeros(count)
         for stream, rate_variance in zip(streams, self.rate_variances, strict=True):
             doubt = sum_by(group, stream.tallies.credit_doubt, count)
-            variance += rate_variance * (doubt / (doubt.sum() + 1e-12)) ** 2
+            variance += RATE_DOUBT_ALLOWANCE**2 * rate_variance * (doubt / (doubt.sum() + 1e-12)) ** 2
             reach = sum_by(group, sizes.size * stream.exposure.any(axis=1), count)
             hidden += self._undetected(stream) * reach / (reach.sum() + 1e-12)
 

@@ -79,7 +79,9 @@ class Sizes:
         learnt = (information.sum() / shape + 1) / (np.sum((own - 1) ** 2) + 1 / 8)
         self.steadiness = float(np.clip(learnt, *STEADINESS_RANGE))
         self.own = (self.steadiness + credit) / (self.steadiness + due)
-        self.own_pull = self.expected / (self.steadiness + due)
+        # A response raises its airing's size, which wins the airing more credit, and so on.
+        feedback = (self.steadiness + credit) / (self.steadiness + credit_square)
+        self.own_pull = feedback * self.expected / (self.steadiness + due)
 
     def enlarge(self, airing: int, factor: float) -> None:
         """Raise the expected size of an airing that drew far more than its like."""

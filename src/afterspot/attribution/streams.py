@@ -41,6 +41,7 @@ class Stream:
         stations = airings.station.max(initial=0) + 1
         self.people = People(own.demographics, own.customer, day_part, stations)
         self.weight = np.ones(len(rows))
+        self.left_out = np.ones(len(rows))
         self.last_rate = np.full(len(rows), np.inf)
         self.undetected_tv = (0.0, 0.0)  # the total and variance of an effect too weak to trust
 
@@ -55,6 +56,7 @@ class Stream:
             background_terms(self.timeline) if has_background else None,
             self.basis.terms(keyed_curve is not None) if with_tv and reach > 0 else None,
             guess + np.log(len(self.rows) / (1 + has_background) / (reach + TINY)),
+            self.basis.late_steps,
         )
 
     @property
@@ -64,7 +66,7 @@ class Stream:
 
     @property
     def background_odds(self) -> Floats:
-        return self.places.background_odds * self.people.background_odds
+        return self.places.background_odds * self.people.background_odds * self.left_out
 
     def evidence(self, sizes: Sizes) -> Evidence:
         exposure = sizes.size @ self.exposure
@@ -130,6 +132,14 @@ class Stream:
         self.by_place = self.tallies.by_place * (self.weight / self.last_rate)[:, None]
         self.tv = self.by_place.sum(axis=1)
         self.background = (self.weight - self.tv).clip(0)
+
+    def leave_out(self) -> None:
+        """Take half of each response's own influence out of its background.
+
+        A flexible background bends towards every response, and would win the curve's tail from
+        TV. With each response left out it is noisier than the truth, and would lose as much.
+        """
+        self.left_out = 1 / (1 + self.rates.leverage()[self.cell] * self.background / 2)
 
     def learn_people(self) -> None:
         clarity = (self.tallies.credit_square.sum() + 1) / (self.tallies.credit.sum() + 1)
