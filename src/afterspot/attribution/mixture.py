@@ -12,9 +12,11 @@ from afterspot.attribution.timeline import Timeline, cover
 from afterspot.attribution.unknown import find_bursts, group_by_vigilance
 
 FIRST_STEPS = 8
-ROUNDS = 14
-SCAN_ROUNDS = (2, 5, 9)
-PERSON_ROUNDS = 5
+# Rounds on the rates and sizes, then on the demographics. Much data leaves less to settle.
+ROUNDS = (14, 5)
+ROUNDS_FOR_MANY = (9, 3)
+MANY_PAIRS = 30_000_000
+SCAN_ROUNDS = (2, 6, 10)
 MOST_CHANNELS = 4
 FEWEST_IN_CHANNEL = 500
 FEWEST_FOR_A_CURVE = 50
@@ -36,36 +38,31 @@ class Fit:
 
 def fit_brand(airings: Airings, responses: Responses, options: Options) -> Fit:
     timeline = cover(responses.latest_s, int(responses.grain_s.max()), options.timezone)
-    basis, sizes = lag_basis(airings, options), Sizes(airings)
+    basis = lag_basis(airings, options)
     is_key_ignored = _has_leaked_key(airings, responses, timeline, options)
     streams = [
         Stream(kind, rows, responses, airings, basis, timeline)
         for kind, rows in _divide(responses, is_key_ignored)
         if len(rows)
     ]
-    _start(streams, sizes)
-    for number in range(ROUNDS):
-        for stream in streams:
-            if not stream.rates.has_tv and (stream.weight == 1).all() and number:
-                continue
-            stream.share_out(sizes)
-            stream.rates.improve(stream.evidence(sizes))
-            stream.places.improve(stream.background, stream.by_place)
-            if number % 4 == 0:
-                stream.leave_out()
-        _learn_sizes(streams, sizes)
+    candidates = (responses.stop - responses.first).clip(0)
+    rounds, person_rounds = ROUNDS if candidates.sum() < MANY_PAIRS else ROUNDS_FOR_MANY
+    sizes = _start(streams, airings)
+    for number in range(rounds):
+        _improve(streams, sizes, number)
         if number in SCAN_ROUNDS:
             bursts = find_bursts(responses, streams, sizes)
             for stream in streams:
                 stream.weight = 1 - bursts.share[stream.rows]
+            if number == SCAN_ROUNDS[0] and any(map(_may_rest_on_bursts, streams)):
+                sizes = _start(streams, airings)
 
     # Who responds varies with the hour for many reasons, so demographics only help to say which
     # responses came from which airing. They have no say in the rates.
     for stream in streams:
-        for _ in range(PERSON_ROUNDS if len(stream.people.rows) and stream.rates.has_tv else 0):
+        for _ in range(person_rounds if len(stream.people.rows) and stream.rates.has_tv else 0):
             stream.share_out(sizes, by_person=True)
             stream.learn_people()
-    candidates = (responses.stop - responses.first).clip(0)
     floor = 0.0 if candidates.sum() <= MOST_LISTED else LISTING_FLOOR
     room = np.minimum(candidates, round(1 / floor)) if floor else candidates
     for stream in streams:
@@ -109,9 +106,9 @@ def _divide(responses: Responses, is_key_ignored: np.ndarray) -> list[tuple[Kind
     return [*streams, ("off_air", np.flatnonzero(is_keyed & ~responses.is_on_air))]
 
 
-def _start(streams: list[Stream], sizes: Sizes) -> None:
+def _start(streams: list[Stream], airings: Airings) -> Sizes:
     """Fit each stream on the sizes that the log suggests, and drop TV where it explains nothing."""
-    keyed_curve = None
+    sizes, keyed_curve = Sizes(airings), None
     for stream in streams:
         if stream.kind == "keyed":
             _settle(stream, sizes, None, with_tv=True)
@@ -124,6 +121,13 @@ def _start(streams: list[Stream], sizes: Sizes) -> None:
             if with_tv - without_tv < LEAST_GAIN:
                 stream.undetected_tv = stream.rates.tv_total(stream.evidence(sizes))
                 stream.rates = background_alone
+                stream.share_out(sizes)
+    return sizes
+
+
+def _may_rest_on_bursts(stream: Stream) -> bool:
+    """Say whether a burst that happened to follow an airing could be the sign of TV."""
+    return bool(stream.rates.has_tv and np.sum(1 - stream.weight) > stream.tv.sum() / 10)
 
 
 def _settle(stream: Stream, sizes: Sizes, keyed_curve: Floats | None, with_tv: bool) -> float:
@@ -135,7 +139,14 @@ def _settle(stream: Stream, sizes: Sizes, keyed_curve: Floats | None, with_tv: b
     return stream.rates.log_evidence(evidence)
 
 
-def _learn_sizes(streams: list[Stream], sizes: Sizes) -> None:
+def _improve(streams: list[Stream], sizes: Sizes, number: int) -> None:
+    for stream in streams:
+        if number == 0 or stream.rates.has_tv or stream.weight.min() < 1:
+            stream.share_out(sizes)
+            stream.rates.improve(stream.evidence(sizes))
+            stream.places.improve(stream.background, stream.by_place)
+        if number % 4 == 0 and stream.rates.has_tv:
+            stream.leave_out()
     credit = np.sum([stream.tallies.credit for stream in streams], axis=0)
     square = np.sum([stream.tallies.credit_square for stream in streams], axis=0)
     reach = np.sum([stream.reach for stream in streams], axis=0)

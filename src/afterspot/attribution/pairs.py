@@ -1,11 +1,17 @@
 """Walks every response-airing pair without storing the pairs."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
 from afterspot.attribution.arrays import Floats, Ints
+from afterspot.parallel import map_tasks
+
+PAIRS_PER_CHUNK = 2_000_000
+MOST_CHUNKS = 8
+BY_RESPONSE = ("pull", "rate", "by_place")
+SUMMED = ("credit", "credit_square", "people")
 
 
 class ResponseTerms(NamedTuple):
@@ -51,82 +57,105 @@ class Tallies(NamedTuple):
     listed_share: Floats
 
 
-@njit(nogil=True, cache=True)
-def walk(
+def walk(responses: ResponseTerms, out: Tallies, *model: Any) -> None:
+    """Run `_walk` on all cores. The chunks follow the data alone, so the sums do too."""
+    pairs = (responses.stop - responses.first).clip(0).sum()
+    chunks = 1 if len(out.listed_share) else min(pairs // PAIRS_PER_CHUNK + 1, MOST_CHUNKS)
+    if chunks == 1:
+        _walk(responses, out, *model)
+        return
+
+    def walk_chunk(rows: slice) -> Tallies:
+        part = out._replace(
+            **{name: getattr(out, name)[rows] for name in BY_RESPONSE},
+            **{name: np.zeros_like(getattr(out, name)) for name in SUMMED},
+        )
+        _walk(ResponseTerms(*(column[rows] for column in responses)), part, *model)
+        return part
+
+    edges = np.linspace(0, len(out.rate), chunks + 1).astype(np.int64)
+    for part in map_tasks(walk_chunk, map(slice, edges, edges[1:])):
+        for name in SUMMED:
+            getattr(out, name)[:] += getattr(part, name)
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def _walk(
     responses: ResponseTerms,
+    out: Tallies,
     airings: AiringTerms,
     position: Floats,
     curve: Floats,
     leanings: Floats,
     listing_floor: float,
-    out: Tallies,
 ) -> None:
     """Share each response among its candidates and the background, and add up the shares.
 
-    Shares of at least `listing_floor` are listed, and groups tallied, only if there is room.
+    If `out` has room for a list, the walk is the last: shares of at least `listing_floor` are
+    listed, and the tallies that only the marts need are made.
     """
-    rates = np.zeros(len(airings.aired_s))
+    aired_s, form, key, market, station, size, own_pull, groups = airings
+    person, pull, by_place, people = responses.person, out.pull, out.by_place, out.people
+    found, rates = np.zeros(len(aired_s), np.int64), np.zeros(len(aired_s))
     in_group = np.zeros(len(out.group_square))
-    traits = responses.person.shape[1]
     listed = 0
     for i in range(len(responses.latest_s)):
-        fold = responses.fold[i]
-        total = responses.background[i]
+        fold, weight, own_key = responses.fold[i], responses.weight[i], responses.key[i]
+        total, count = responses.background[i], 0
+        own_share = weight / responses.last_rate[i]
         for a in range(responses.first[i], responses.stop[i]):
-            rates[a] = 0.0
-            lag = responses.latest_s[i] - airings.aired_s[a]
-            if lag >= position.shape[1] or (
-                responses.key[i] >= 0 and responses.key[i] != airings.key[a]
-            ):
+            lag = responses.latest_s[i] - aired_s[a]
+            if (own_key >= 0 and own_key != key[a]) or lag >= position.shape[1]:
                 continue
-            place = position[airings.form[a], lag]
+            place = position[form[a], lag]
             if place < 0:
                 continue
-            kind = 0
-            if airings.market[a] >= 0:
-                kind = 1 if airings.market[a] == responses.market[i] else 2
+            kind = (market[a] >= 0) * (1 + (market[a] != responses.market[i]))
             odds = responses.place_odds[i, kind]
             if fold >= 0:
-                log_odds = leanings[fold, airings.station[a], 0]
-                for j in range(traits):
-                    log_odds += leanings[fold, airings.station[a], j + 1] * responses.person[i, j]
+                log_odds = leanings[fold, station[a], 0]
+                for j in range(person.shape[1]):
+                    log_odds += leanings[fold, station[a], j + 1] * person[i, j]
                 odds *= np.exp(log_odds)
             knot = int(place)
             beyond = place - knot
             height = curve[knot] * (1 - beyond) + curve[knot + 1] * beyond
             # A response must not vouch for itself, so its own credit leaves the airing's size.
-            own = airings.own_pull[a] * responses.weight[i] * odds * height
-            size = airings.size[a] * odds / (1 + own / responses.last_rate[i])
-            out.pull[i, knot] += size * (1 - beyond)
-            out.pull[i, knot + 1] += size * beyond
-            rates[a] = size * height
-            out.by_place[i, kind] += rates[a]
-            total += rates[a]
+            drawn = size[a] * odds / (1 + own_pull[a] * odds * height * own_share)
+            pull[i, knot] += drawn * (1 - beyond)
+            pull[i, knot + 1] += drawn * beyond
+            by_place[i, kind] += drawn * height
+            found[count], rates[count] = a, drawn * height
+            total += drawn * height
+            count += 1
         out.rate[i] = total
-        for a in range(responses.first[i], responses.stop[i]):
-            if rates[a] == 0:
-                continue
-            share = rates[a] / total * responses.weight[i]
+        if total == 0:
+            continue
+        scale, usual = weight / total, responses.background[i] / total
+        for candidate in range(count):
+            a, share = found[candidate], rates[candidate] * scale
             out.credit[a] += share
             out.credit_square[a] += share * share
-            out.credit_doubt[a] += share * responses.background[i] / total
+            if fold >= 0:
+                people[fold, station[a], 0] += share
+                for j in range(person.shape[1]):
+                    people[fold, station[a], j + 1] += share * person[i, j]
+        if not len(out.listed_share):
+            continue
+        for candidate in range(count):
+            a, share = found[candidate], rates[candidate] * scale
+            out.credit_doubt[a] += share * usual
             out.revenue[a] += share * responses.revenue[i]
             if share > out.best_share[i]:
-                out.best[i] = a
-                out.best_share[i] = share
-            if fold >= 0:
-                out.people[fold, airings.station[a], 0] += share
-                for j in range(traits):
-                    out.people[fold, airings.station[a], j + 1] += share * responses.person[i, j]
-            if listed < len(out.listed_share) and share >= listing_floor:
-                out.listed_airing[listed] = a
-                out.listed_share[listed] = share
+                out.best[i], out.best_share[i] = a, share
+            if share >= listing_floor:
+                out.listed_airing[listed], out.listed_share[listed] = a, share
                 out.listed_count[i] += 1
                 listed += 1
-            for column in range(airings.groups.shape[1]):
-                group = airings.groups[a, column]
+            for column in range(groups.shape[1]):
+                group = groups[a, column]
                 out.group_square[group] += share * (share + 2 * in_group[group])
                 in_group[group] += share
-        for a in range(responses.first[i], responses.stop[i]):
-            for column in range(airings.groups.shape[1]):
-                in_group[airings.groups[a, column]] = 0.0
+        for candidate in range(count):
+            for column in range(groups.shape[1]):
+                in_group[groups[found[candidate], column]] = 0.0

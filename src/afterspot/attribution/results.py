@@ -141,7 +141,9 @@ class _Totals:
         hidden = np.zeros(count)
         for stream, rate_variance in zip(streams, self.rate_variances, strict=True):
             doubt = sum_by(group, stream.tallies.credit_doubt, count)
-            variance += RATE_DOUBT_ALLOWANCE**2 * rate_variance * (doubt / (doubt.sum() + 1e-12)) ** 2
+            variance += (
+                RATE_DOUBT_ALLOWANCE**2 * rate_variance * (doubt / (doubt.sum() + 1e-12)) ** 2
+            )
             reach = sum_by(group, sizes.size * stream.exposure.any(axis=1), count)
             hidden += self._undetected(stream) * reach / (reach.sum() + 1e-12)
 

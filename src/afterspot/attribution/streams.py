@@ -41,12 +41,12 @@ class Stream:
         stations = airings.station.max(initial=0) + 1
         self.people = People(own.demographics, own.customer, day_part, stations)
         self.weight = np.ones(len(rows))
-        self.left_out = np.ones(len(rows))
         self.last_rate = np.full(len(rows), np.inf)
-        self.undetected_tv = (0.0, 0.0)  # the total and variance of an effect too weak to trust
 
     def start(self, sizes: Sizes, keyed_curve: Floats | None, with_tv: bool) -> None:
         """Set the rates to their first guesses."""
+        self.undetected_tv = (0.0, 0.0)  # the total and variance of an effect too weak to trust
+        self.left_out = np.ones(len(self.rows))
         has_background = self.kind != "keyed"
         guess = self.basis.first_guess if keyed_curve is None else np.log(keyed_curve)
         reach = sizes.size @ self.exposure @ np.exp(guess)
@@ -78,7 +78,7 @@ class Stream:
         """Divide each response among its causes. `listing` is the room and floor for the shares."""
         own, airings, count = self.responses, self.airings, len(self.rows)
         room, floor = listing or (0, 0.0)
-        groups = airings.groupings if listing else np.zeros((len(airings.key), 0), np.int64)
+        groups = airings.groupings
         background = self.rates.background[self.cell] * self.background_odds
         self.tallies = pairs.Tallies(
             pull=np.zeros((count, self.basis.size)),
@@ -112,6 +112,7 @@ class Stream:
                 background,
                 self.last_rate,
             ),
+            self.tallies,
             pairs.AiringTerms(
                 airings.aired_s,
                 self.basis.form,
@@ -126,7 +127,6 @@ class Stream:
             self.rates.curve,
             self.people.leanings,
             floor,
-            self.tallies,
         )
         self.last_rate = self.tallies.rate + TINY
         self.by_place = self.tallies.by_place * (self.weight / self.last_rate)[:, None]
