@@ -28,11 +28,14 @@ def attribute(
     settings: Settings,
 ) -> pa.Table:
     """Fit every brand that has responses with usable times."""
-    responses = candidates.filter(f"grain_s < {HOUR_S}").select(RESPONSE_COLUMNS).df()
-    if responses.empty:
+    usable = candidates.filter(f"grain_s < {HOUR_S}").select(RESPONSE_COLUMNS).to_arrow_table()
+    if not len(usable):
         return results.SCHEMA.empty_table()
     airings = windows.order("airing_number").df()
     customer_rows, z_scores = _read_demographics(customers)
+    responses = usable.drop_columns("customer_row").to_pandas()
+    person = pc.index_in(usable["customer_row"], customer_rows, skip_nulls=True)
+    responses["person"] = person.fill_null(NONE).to_numpy()
     options = Options(
         settings.min_response_lag_s,
         settings.max_response_lag_s,
@@ -45,8 +48,7 @@ def attribute(
         aired = airings[airings["brand"] == brand]
         if aired.empty:
             return results.SCHEMA.empty_table()
-        person = customer_rows.get_indexer(responded["customer_row"].fillna(NONE))
-        arrays = _arrays(aired, responded, z_scores[person])
+        arrays = _arrays(aired, responded, z_scores[responded["person"]])
         fit = fit_brand(*arrays, options)
         return results.as_table(fit, str(brand), aired, responded, settings.interval_level)
 
@@ -55,7 +57,7 @@ def attribute(
         return pa.concat_tables(map_tasks(attribute_brand, responses.groupby("brand")))
 
 
-def _read_demographics(customers: DuckDBPyRelation) -> tuple[pd.Index, Floats]:
+def _read_demographics(customers: DuckDBPyRelation) -> tuple[pa.Array, Floats]:
     """Return the best-filled demographics, with a last row of NaN for an unknown customer."""
     names = [name for name in customers.columns if name.startswith("z_")]
     if names:
@@ -66,7 +68,7 @@ def _read_demographics(customers: DuckDBPyRelation) -> tuple[pd.Index, Floats]:
     z_scores = np.full((len(table) + 1, len(names)), np.nan)
     for column, name in enumerate(names):
         z_scores[:-1, column] = pc.cast(table[name], pa.float32()).to_numpy()
-    return pd.Index(table["customer_row"].to_numpy()), z_scores
+    return table["customer_row"].combine_chunks(), z_scores
 
 
 def _codes(labels: pd.Series, known: pd.Series | None = None) -> Ints:
