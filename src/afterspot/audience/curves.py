@@ -29,7 +29,7 @@ class Parameter:
 
     def value(self, step: float) -> float:
         """Return the value `step` prior standard deviations from the typical one."""
-        shift = self.spread * float(np.clip(step, -6, 6))
+        shift = self.spread * min(max(float(step), -6), 6)
         if self.scale == "plain":
             return self.typical + shift
         if self.scale == "log":

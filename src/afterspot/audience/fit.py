@@ -123,10 +123,10 @@ def _fit_family(
     start: Floats | None = None,
 ) -> Maximum:
     size = len(family.parameters)
-    edges = np.stack([counts.minute_start, counts.minute_start + 60])
+    time, length, edges = counts.edges
 
     def totals(steps: Floats) -> Floats:
-        before, after = family.running_total(family.values(steps), edges, counts.length)
+        before, after = family.running_total(family.values(steps), time, length)[edges]
         return np.asarray(after - before)
 
     def slopes(steps: Floats, total: Floats) -> Floats:

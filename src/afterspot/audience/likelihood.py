@@ -36,6 +36,13 @@ class Counts:
     def _first_rows(self) -> Ints:
         return np.flatnonzero(np.diff(self.pod, prepend=-1))
 
+    @cached_property
+    def edges(self) -> tuple[Floats, Floats, Ints]:
+        """The distinct times and lengths at which minutes start or end, and each minute's two."""
+        starts = self.minute_start + 1j * self.length
+        distinct, numbers = np.unique(np.r_[starts, starts + 60], return_inverse=True)
+        return distinct.real.copy(), distinct.imag.copy(), numbers.reshape(2, -1)
+
     def _by_pod(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self._first_rows)
 

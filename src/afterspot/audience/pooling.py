@@ -13,7 +13,7 @@ from afterspot.audience.likelihood import Counts
 LEAST_PODS = 15
 LEAST_EVENTS = 500
 # These two bound the time that fitting takes. Past them, more data barely moves a curve.
-MOST_GROUPS = 60
+MOST_GROUPS = 40
 MOST_PODS, ENOUGH_EVENTS = 5000, 50_000
 
 

@@ -8,33 +8,25 @@ with steps as (
     where is_counted and not is_check
 ),
 
-meter as (
+timeline as (
     select
         station,
         minute_s,
-        (sum(sum(step)) over (partition by station order by minute_s))::double as audience
+        sum(step) as step
     from steps
-    group by station, minute_s
-),
-
-estimates as (
+    group by all
+    union all by name
     select
-        *,
-        epoch(second_at)::bigint as second_s
+        station,
+        epoch(second_at)::bigint as minute_s,
+        break_id,
+        audience
     from {{ ref('fct_break_audience') }}
     where status = 'ok' and epoch(second_at) % 60 = 0
 )
 
 select
-    estimates.break_id,
-    estimates.second_offset,
-    estimates.audience,
-    meter.audience as meter_audience
-from estimates
-asof left join meter on estimates.station = meter.station and estimates.second_s >= meter.minute_s
-where
-    not coalesce(
-        abs(estimates.audience - coalesce(meter.audience, 0))
-        <= 1e-6 + 1e-9 * coalesce(meter.audience, 0),
-        false
-    )
+    *,
+    coalesce(sum(step) over (partition by station order by minute_s), 0)::double as meter_audience
+from timeline
+qualify break_id is not null and abs(audience - meter_audience) > 1e-6 + 1e-9 * meter_audience
