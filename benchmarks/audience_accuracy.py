@@ -10,7 +10,7 @@ import pandas as pd
 
 from afterspot.runner import run_dbt
 from afterspot.simulate.viewing import PanelOptions, epoch_s, schedule_breaks, simulate_panel
-from benchmarks import audience_truth as truth
+from afterspot.simulate import viewing_truth as truth
 from benchmarks.shared import parse_arguments, print_table
 
 SEED = 100

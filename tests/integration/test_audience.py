@@ -1,11 +1,16 @@
 """Two builds: a simulated panel with known truth, and a few viewers worked out on paper."""
 
+import re
+import shutil
+
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
+from afterspot import PROJECT_DIR
 from afterspot.simulate.viewing import PanelOptions, epoch_s, schedule_breaks, simulate_panel
-from benchmarks import audience_truth as truth
+from afterspot.simulate import viewing_truth as truth
 
 MODELS = "+path:models/marts/audience +int_airing_audience"
 BREAKS = schedule_breaks("One", 30)
@@ -40,11 +45,17 @@ def simulated(panel, build, data_folder):
         ]
     )
     inputs = {"viewing": panel.viewing, "viewing_seconds": panel.viewing_seconds}
-    return build(data_folder(breaks=BREAKS, spots=spots, **inputs), MODELS)
+    later = pd.Timedelta(minutes=20)
+    extra = BREAKS.tail(1).assign(
+        break_id="after the file",
+        starts_at=BREAKS["starts_at"] + later,
+        ends_at=BREAKS["ends_at"] + later,
+    )
+    return build(data_folder(breaks=pd.concat([BREAKS, extra]), spots=spots, **inputs), MODELS)
 
 
 def test_seconds_are_near_the_true_hazard_and_their_intervals_cover(simulated, panel):
-    seconds = simulated["fct_break_audience"]
+    seconds = simulated["fct_break_audience"].dropna()
     second = epoch_s(seconds["second_at"]) - panel.first_s
     actual = truth.true_audience(panel)[second]
     error = (seconds["audience"] - actual).abs().mean()
@@ -62,7 +73,7 @@ def test_seconds_are_near_the_true_hazard_and_their_intervals_cover(simulated, p
 
 
 def test_reach_by_seconds_is_closer_than_by_minutes(simulated, panel):
-    reach = simulated["fct_break_reach"]
+    reach = simulated["fct_break_reach"].dropna()
     actual = truth.true_reach(panel, reach)
     assert (reach["reach"] - actual).abs().mean() < (reach["minute_reach"] - actual).mean() / 4
     assert ((reach["reach_lower"] <= actual) & (actual <= reach["reach_upper"])).mean() > 0.9
@@ -91,6 +102,20 @@ def test_panel_audiences_never_stand_beside_impressions_unscaled(simulated):
     assert filled.loc["Mostly logged", "audience"] == pytest.approx(90_000, rel=0.25)
     assert np.isnan(filled.loc["Barely logged", "audience"])
     assert filled.loc["Never logged"].eval("audience == measured").all()
+
+
+def test_the_meter_test_finds_a_planted_fault(simulated, tmp_path):
+    query = (PROJECT_DIR / "tests/data/audience/minute_starts_match_the_meter.sql").read_text()
+    query = re.sub(r"{{ ref\('(\w+)'\) }}", r"\1", query)
+    with duckdb.connect(shutil.copy(simulated.database, tmp_path)) as copy:
+        copy.execute("set search_path = 'main,main_internal'")
+        assert not copy.sql(query).fetchall()
+        copy.execute("update fct_break_audience set audience = audience + 0.01")
+        assert copy.sql(query).fetchall()
+
+
+def test_a_break_after_the_file_ends_is_not_given_an_audience_of_zero(simulated):
+    assert simulated["fct_break_reach"]["status"].tolist() == ["ok"] * len(BREAKS) + ["no_viewing"]
 
 
 def test_retention_falls_through_a_break_and_recovers(simulated):

@@ -66,11 +66,21 @@ break_hours as (
     from breaks
 ),
 
+hours as (
+    select
+        coalesce(min(hour), 0) as first_hour,
+        coalesce(max(hour), 0) as last_hour
+    from break_hours
+),
+
 stay_hours as (
     select
-        *,
-        unnest(generate_series(in_s // 3600, out_s // 3600)) as hour
+        stays.*,
+        unnest(
+            generate_series(greatest(in_s // 3600, first_hour), least(out_s // 3600, last_hour))
+        ) as hour
     from stays
+    cross join hours
 ),
 
 reached as (

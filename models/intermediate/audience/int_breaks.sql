@@ -21,6 +21,7 @@ stations as (
     select
         station,
         min(minute_s) as first_s,
+        arg_min(closing_viewers, minute_s) as first_viewers,
         greatest(3600, 20 * (max(minute_s) - min(minute_s)) / count(*)) as longest_silence_s
     from minutes
     group by station
@@ -49,14 +50,18 @@ select
     -- Alphabetical order is the order of precedence: between_shows, in_show, unknown.
     min(breaks.break_type) over pods as pod_type,
     arg_min(breaks.program, breaks.start_s) over pods as pod_program,
-    coalesce(
-        minutes.closing_viewers > 0 or least(
-            breaks.start_s - minutes.minute_s,
-            minutes.next_minute_s - breaks.end_s,
-            abs(stations.first_s - breaks.end_s)
-        ) <= stations.longest_silence_s,
-        false
-    ) as is_measured,
+    case
+        when stations.station is null then false
+        when minutes.closing_viewers > 0 or minutes.minute_s + 60 > breaks.start_s then true
+        when minutes.minute_s is null
+            then
+                stations.first_viewers < {{ large_audience() }}
+                and stations.first_s - breaks.end_s <= stations.longest_silence_s
+        else
+            greatest(minutes.opening_viewers, minutes.next_viewer_change) < {{ large_audience() }}
+            and least(breaks.start_s - minutes.minute_s, minutes.next_minute_s - breaks.end_s)
+            <= stations.longest_silence_s
+    end as is_measured,
     breaks.source_file,
     breaks.source_row
 from breaks

@@ -27,8 +27,8 @@ minutes as (
 units as (
     select
         pod,
-        sum(square::decimal(38, 8))::double / sum(weight::decimal(38, 8))::double as pod_unit,
-        sum(opening_audience::decimal(38, 8))::double / sum(opening_viewers) as mean_weight,
+        sum(square::decimal(38, 16))::double / sum(weight::decimal(38, 16))::double as pod_unit,
+        sum(opening_audience::decimal(38, 16))::double / sum(opening_viewers) as mean_weight,
         max(opening_viewers) as most_viewers
     from minutes
     group by pod
@@ -61,5 +61,7 @@ where
     scaled.unit is not null
     and coalesce(scaled.minute_s >= pods.previous_end_s + 45, true)
     and coalesce(scaled.minute_s + 60 <= pods.next_lead_in_s, true)
-    -- A large audience that appears or vanishes whole is the edge of the file, not behaviour.
-    and (scaled.most_viewers < 20 or least(scaled.opening_viewers, scaled.closing_viewers) > 0)
+    and (
+        scaled.most_viewers < {{ large_audience() }}
+        or least(scaled.opening_viewers, scaled.closing_viewers) > 0
+    )

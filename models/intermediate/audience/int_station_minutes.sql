@@ -41,6 +41,7 @@ select
     (sum(audience_change) over so_far)::double as closing_audience,
     (sum(viewer_change) over so_far - viewer_change)::bigint as opening_viewers,
     (sum(viewer_change) over so_far)::bigint as closing_viewers,
+    lead(viewer_change) over so_far as next_viewer_change,
     lead(minute_s) over so_far as next_minute_s
 from minutes
 window so_far as (partition by is_check, station order by minute_s)
