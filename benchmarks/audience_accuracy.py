@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from afterspot.runner import run_dbt
-from afterspot.simulate.viewing import PanelOptions, epoch_s, schedule_breaks, simulate_panel
 from afterspot.simulate import viewing_truth as truth
+from afterspot.simulate.viewing import PanelOptions, epoch_s, schedule_breaks, simulate_panel
 from benchmarks.shared import parse_arguments, print_table
 
 SEED = 100

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from afterspot import PROJECT_DIR
-from afterspot.simulate.viewing import PanelOptions, epoch_s, schedule_breaks, simulate_panel
 from afterspot.simulate import viewing_truth as truth
+from afterspot.simulate.viewing import PanelOptions, epoch_s, schedule_breaks, simulate_panel
 
 MODELS = "+path:models/marts/audience +int_airing_audience"
 BREAKS = schedule_breaks("One", 30)

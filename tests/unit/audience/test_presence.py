@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from afterspot.audience.curves import Curve, SPAN_COUNT, families
+from afterspot.audience.curves import SPAN_COUNT, Curve, families
 from afterspot.audience.presence import PATTERN_COUNT, change_weights, presence
 
 EVEN = np.ones((1, 60))
