@@ -4,12 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from afterspot.attribution.arrays import NONE, Airings, Floats, Ints, Options, Responses, sum_by
+from afterspot.attribution.arrays import (
+    NONE,
+    Airings,
+    Flags,
+    Floats,
+    Ints,
+    Options,
+    Responses,
+    sum_by,
+)
 from afterspot.attribution.lags import lag_basis
 from afterspot.attribution.sizes import Sizes
 from afterspot.attribution.streams import Kind, Stream
 from afterspot.attribution.timeline import Timeline, cover
-from afterspot.attribution.unknown import find_bursts, group_by_vigilance
+from afterspot.attribution.unknown import (
+    GLARING,
+    THOROUGH,
+    Bursts,
+    Search,
+    find_bursts,
+    group_by_vigilance,
+)
 
 FIRST_STEPS = 8
 # Rounds on the rates and sizes, then on the demographics. Much data leaves less to settle.
@@ -17,6 +33,8 @@ ROUNDS = (14, 5)
 ROUNDS_FOR_MANY = (9, 3)
 MANY_PAIRS = 30_000_000
 SCAN_ROUNDS = (2, 6, 10)
+# Bursts with this share of the responses may have misled the first fit, even into seeing TV.
+RESTART_SHARE = 0.003
 MOST_CHANNELS = 4
 FEWEST_IN_CHANNEL = 500
 FEWEST_FOR_A_CURVE = 50
@@ -33,7 +51,7 @@ class Fit:
     sizes: Sizes
     unknown_share: Floats
     unknown_source: Ints
-    is_key_ignored: np.ndarray
+    is_key_ignored: Flags
 
 
 def fit_brand(airings: Airings, responses: Responses, options: Options) -> Fit:
@@ -47,15 +65,15 @@ def fit_brand(airings: Airings, responses: Responses, options: Options) -> Fit:
     ]
     candidates = (responses.stop - responses.first).clip(0)
     rounds, person_rounds = ROUNDS if candidates.sum() < MANY_PAIRS else ROUNDS_FOR_MANY
-    sizes = _start(streams, airings)
+    sizes = Sizes(airings)
+    _start(streams, sizes)
+    bursts = _set_bursts_aside(responses, streams, sizes, GLARING)
+    if (bursts.share + bursts.outsize).mean() > RESTART_SHARE:
+        _start(streams, sizes)
     for number in range(rounds):
         _improve(streams, sizes, number)
         if number in SCAN_ROUNDS:
-            bursts = find_bursts(responses, streams, sizes)
-            for stream in streams:
-                stream.weight = 1 - bursts.share[stream.rows]
-            if number == SCAN_ROUNDS[0] and any(map(_may_rest_on_bursts, streams)):
-                sizes = _start(streams, airings)
+            bursts = _set_bursts_aside(responses, streams, sizes, THOROUGH)
 
     # Who responds varies with the hour for many reasons, so demographics only help to say which
     # responses came from which airing. They have no say in the rates.
@@ -73,7 +91,7 @@ def fit_brand(airings: Airings, responses: Responses, options: Options) -> Fit:
 
 def _has_leaked_key(
     airings: Airings, responses: Responses, timeline: Timeline, options: Options
-) -> np.ndarray:
+) -> Flags:
     """Flag the responses of a key that is used nearly as much off the air, like a posted coupon."""
     count = airings.key.max(initial=0) + 1
     order = np.lexsort((airings.aired_s, airings.key))
@@ -91,7 +109,7 @@ def _has_leaked_key(
     return np.asarray(has_key & has_leaked[responses.key])
 
 
-def _divide(responses: Responses, is_key_ignored: np.ndarray) -> list[tuple[Kind, Ints]]:
+def _divide(responses: Responses, is_key_ignored: Flags) -> list[tuple[Kind, Ints]]:
     """Channels differ in rhythm and in how they answer TV, so each large one is fitted apart."""
     is_keyed = (responses.key != NONE) & ~is_key_ignored
     unkeyed = np.flatnonzero(~is_keyed)
@@ -106,9 +124,9 @@ def _divide(responses: Responses, is_key_ignored: np.ndarray) -> list[tuple[Kind
     return [*streams, ("off_air", np.flatnonzero(is_keyed & ~responses.is_on_air))]
 
 
-def _start(streams: list[Stream], airings: Airings) -> Sizes:
+def _start(streams: list[Stream], sizes: Sizes) -> None:
     """Fit each stream on the sizes that the log suggests, and drop TV where it explains nothing."""
-    sizes, keyed_curve = Sizes(airings), None
+    keyed_curve = None
     for stream in streams:
         if stream.kind == "keyed":
             _settle(stream, sizes, None, with_tv=True)
@@ -122,12 +140,15 @@ def _start(streams: list[Stream], airings: Airings) -> Sizes:
                 stream.undetected_tv = stream.rates.tv_total(stream.evidence(sizes))
                 stream.rates = background_alone
                 stream.share_out(sizes)
-    return sizes
 
 
-def _may_rest_on_bursts(stream: Stream) -> bool:
-    """Say whether a burst that happened to follow an airing could be the sign of TV."""
-    return bool(stream.rates.has_tv and np.sum(1 - stream.weight) > stream.tv.sum() / 10)
+def _set_bursts_aside(
+    responses: Responses, streams: list[Stream], sizes: Sizes, search: Search
+) -> Bursts:
+    bursts = find_bursts(responses, streams, sizes, search)
+    for stream in streams:
+        stream.weight = 1 - bursts.share[stream.rows]
+    return bursts
 
 
 def _settle(stream: Stream, sizes: Sizes, keyed_curve: Floats | None, with_tv: bool) -> float:

@@ -63,6 +63,11 @@ class Rates:
         return self._rates(self.coefficients)[0]
 
     @property
+    def lasting_background(self) -> Floats:
+        """The same, less the terms that a burst could have raised to hide itself."""
+        return self._rates(self.coefficients * ~self.priors.is_fleeting)[0]
+
+    @property
     def curve(self) -> Floats:
         """Responses a second at each knot, after an airing of size one."""
         return self._rates(self.coefficients)[1]

@@ -16,11 +16,13 @@ class Block:
     sd: float
     lowest: float | None = None
     highest: float | None = None
+    is_fleeting: bool = False  # its terms each cover so few hours that one burst can move them
 
 
 class Priors:
     def __init__(self, blocks: list[Block]) -> None:
         self.block = np.repeat(np.arange(len(blocks)), [block.size for block in blocks])
+        self.is_fleeting = np.array([block.is_fleeting for block in blocks], bool)[self.block]
         self.starting = np.array([block.sd for block in blocks]) ** 2
         self.variance = self.starting
         self.lowest = np.array([block.lowest or block.sd for block in blocks]) ** 2

@@ -58,7 +58,7 @@ def background_terms(timeline: Timeline) -> tuple[sparse.csr_array, list[Block]]
     is_weekend = (day + 3) % 7 >= 5
     elapsed_s = np.arange(len(local_s)) * float(timeline.cell_s)
     day_number = np.unique(day, return_inverse=True)[1]
-    terms = [
+    lasting = [
         (_tents(hours / 4, period=6), 0.7),
         (_tents(hours, period=24), 0.2),
         (indicators(hours.astype(np.int64)), 0.2),
@@ -66,13 +66,17 @@ def background_terms(timeline: Timeline) -> tuple[sparse.csr_array, list[Block]]
         (indicators(local_s % HOUR_S // CELL_S), 0.05),
         (sparse.diags_array(is_weekend * 1.0) @ _tents(hours / 3, period=8), 0.2),
         (indicators(day % 7), 0.2),
-        (indicators(local_s // HOUR_S % 168), 0.1),
         (_tents(elapsed_s / max(7 * DAY_S, elapsed_s[-1] / MOST_KNOTS)), 0.2),
         (indicators(day_number // (day_number.max() // (2 * MOST_KNOTS) + 1)), 0.2),
-        (_tents(elapsed_s / max(4 * HOUR_S, elapsed_s[-1] / MOST_KNOTS)), 0.1),
     ]
-    columns = [sparse.csr_array(np.ones((len(local_s), 1))), *(term for term, _ in terms)]
-    blocks = [Block(1, 10.0), *(Block(term.shape[1], sd, 0.01, 3.0) for term, sd in terms)]
+    fleeting = [
+        indicators(local_s // HOUR_S % 168),
+        _tents(elapsed_s / max(4 * HOUR_S, elapsed_s[-1] / MOST_KNOTS)),
+    ]
+    blocks = [Block(1, 10.0), *(Block(term.shape[1], sd, 0.01, 3.0) for term, sd in lasting)]
+    blocks += [Block(term.shape[1], 0.1, 0.01, 3.0, is_fleeting=True) for term in fleeting]
+    intercept = sparse.csr_array(np.ones((len(local_s), 1)))
+    columns = [intercept, *(term for term, _ in lasting), *fleeting]
     return sparse.hstack(columns, format="csr"), blocks
 
 

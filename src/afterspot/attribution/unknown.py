@@ -1,25 +1,42 @@
 """Finds bursts that neither the background nor a logged airing explains, and groups them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import xlogy
 
-from afterspot.attribution.arrays import DAY_S, HOUR_S, NONE, Floats, Ints, Responses, sum_by
+from afterspot.attribution.arrays import DAY_S, HOUR_S, NONE, Flags, Floats, Ints, Responses, sum_by
 from afterspot.attribution.sizes import Sizes
 from afterspot.attribution.streams import Stream
 
 EVERYWHERE = NONE
 FEWEST_RESPONSES = 5
-# A burst must at least double the rate, or no response in it is more likely its than not.
-LEAST_RATIO = 2.0
-# The log odds against chance that a burst needs, beyond the log of the number of places tried.
-MARGIN = 6.0
 # One unit of distance is three hours, or four standard deviations in the average demographic.
 UNIT_S = 3 * HOUR_S
 UNIT_SD = 4.0
 ANOTHER_PLACE = 2.0
+
+
+@dataclass(frozen=True)
+class Search:
+    """What counts as a burst."""
+
+    least_ratio: float
+    surprise: float  # log odds against chance, beyond the log of the number of places tried
+    longest_s: int
+    is_first: bool = False
+
+    def finds(self, observed: Floats, expected: Floats) -> Flags:
+        is_large = observed >= np.maximum(self.least_ratio * expected, FEWEST_RESPONSES)
+        is_large[is_large] = _surprise(observed[is_large], expected[is_large]) > self.surprise
+        return np.asarray(is_large)
+
+
+# The first fit has seen every burst and bent to it, so it can only give up the glaring ones.
+GLARING = Search(least_ratio=3.0, surprise=30.0, longest_s=2 * HOUR_S, is_first=True)
+# Unless a burst doubles the rate, no response in it is more likely its than not.
+THOROUGH = Search(least_ratio=2.0, surprise=6.0, longest_s=DAY_S)
 
 
 @dataclass(frozen=True)
@@ -28,12 +45,13 @@ class Bursts:
 
     share: Floats
     place: Ints
+    outsize: Floats  # the share found to belong to a logged airing after all
 
 
 class _Expectation:
     """The unkeyed responses that the model expects in each cell, in a market or everywhere."""
 
-    def __init__(self, streams: list[Stream], sizes: Sizes) -> None:
+    def __init__(self, streams: list[Stream], sizes: Sizes, search: Search) -> None:
         self.streams, first = streams, streams[0]
         self.timeline, self.market = first.timeline, first.airings.market
         curve = np.sum([stream.rates.curve for stream in streams], axis=0)
@@ -41,10 +59,14 @@ class _Expectation:
         self.drawn = reach * sizes.size[:, None]
         self.national = self._tv(self.market == NONE)
         self.local = self._tv(self.market != NONE)
-        self.usual = [stream.rates.background * self.timeline.cell_s for stream in streams]
+        self.usual = [
+            (stream.rates.lasting_background if search.is_first else stream.rates.background)
+            * self.timeline.cell_s
+            for stream in streams
+        ]
         self.main = max(streams, key=lambda stream: stream.tv.sum()).places
 
-    def _tv(self, airings: np.ndarray) -> Floats:
+    def _tv(self, airings: Flags) -> Floats:
         count = len(self.timeline.cells_s)
         return sum_by(self.cells[airings].ravel(), self.drawn[airings].ravel(), count)
 
@@ -66,39 +88,43 @@ class _Expectation:
         inside = (self.cells >= start) & (self.cells < stop) & (self.drawn > 0)
         can_reach = (self.market == place) | (place == EVERYWHERE)
         excess = observed.sum() - expected.sum()
-        best, least_misfit = None, np.inf
+        by_chance = len(observed) / 2 + 2 * np.sqrt(len(observed))
+        best, least_misfit = None, 1.0
         for airing in np.flatnonzero(inside.any(axis=1) & can_reach):
-            here = inside[airing]
-            shape = sum_by(
-                self.cells[airing, here] - start, self.drawn[airing, here], len(observed)
-            )
+            cells, drawn = self.cells[airing, inside[airing]], self.drawn[airing, inside[airing]]
             # Most of an airing's responses would have to be here for it to be the cause.
-            if shape.sum() > self.drawn[airing].sum() / 2:
-                misfit = _surprise(observed, expected + shape * excess / shape.sum()).sum()
+            if drawn.sum() > self.drawn[airing].sum() / 2:
+                factor = 1 + excess / drawn.sum()
+                enlarged = expected + sum_by(cells - start, drawn, len(observed)) * (factor - 1)
+                # The less an airing must grow, the less exactly its curve has to fit.
+                allowed = by_chance + excess * (0.02 + 2 / factor)
+                misfit = _surprise(observed, enlarged).sum() / allowed
                 if misfit < least_misfit:
-                    best, least_misfit = (int(airing), 1 + excess / shape.sum()), misfit
-        allowed = len(observed) / 2 + 2 * np.sqrt(len(observed)) + excess / 50
-        return best if least_misfit < allowed else None
+                    best, least_misfit = (int(airing), float(factor)), misfit
+        return best
 
 
-def find_bursts(responses: Responses, streams: list[Stream], sizes: Sizes) -> Bursts:
+def find_bursts(
+    responses: Responses, streams: list[Stream], sizes: Sizes, search: Search
+) -> Bursts:
     """Scan every market and the whole country. An airing found to be outsize is enlarged."""
-    bursts = Bursts(np.zeros(len(responses)), np.full(len(responses), EVERYWHERE))
+    count = len(responses)
+    bursts = Bursts(np.zeros(count), np.full(count, EVERYWHERE), np.zeros(count))
     streams = [stream for stream in streams if stream.kind != "keyed"]
     if not streams:
         return bursts
-    expectation = _Expectation(streams, sizes)
+    expectation = _Expectation(streams, sizes, search)
     timeline = expectation.timeline
     rows = np.sort(np.concatenate([stream.rows for stream in streams]))
     cell, market = timeline.cell_of(responses.latest_s[rows]), responses.market[rows]
     places = [EVERYWHERE, *np.flatnonzero(np.bincount(market[market >= 0]) >= FEWEST_RESPONSES)]
-    needed = np.log(len(timeline.cells_s) * len(places)) + MARGIN
+    search = replace(search, surprise=search.surprise + np.log(len(timeline.cells_s) * len(places)))
     found = []
     for place in places:
         here = cell if place == EVERYWHERE else cell[market == place]
         observed = np.bincount(here, minlength=len(timeline.cells_s)).astype(np.float64)
         expected = expectation.at(place) + 1e-9
-        for surprise, start, stop in _scan(observed, expected, DAY_S // timeline.cell_s, needed):
+        for surprise, start, stop in _scan(observed, expected, timeline.cell_s, search):
             found.append((surprise, place, start, expected[start:stop].copy()))
 
     # The clearest reading of a burst goes first, and the others see only what it leaves.
@@ -108,12 +134,13 @@ def find_bursts(responses: Responses, streams: list[Stream], sizes: Sizes) -> Bu
         if place != EVERYWHERE:
             members = members[market[members] == place]
         observed = sum_by(cell[members] - start, left[members], len(expected))
-        if not _is_burst(observed.sum(), expected.sum(), needed):
+        if not search.finds(observed.sum(keepdims=True), expected.sum(keepdims=True))[0]:
             continue
         share = (1 - expected / observed.clip(1e-9)).clip(0)[cell[members] - start] * left[members]
         left[members] -= share
         if outsize := expectation.outsize_airing(place, start, observed, expected):
             sizes.enlarge(*outsize)
+            bursts.outsize[rows[members]] += share
         else:
             bursts.place[rows[members[share > bursts.share[rows[members]]]]] = place
             bursts.share[rows[members]] += share
@@ -125,23 +152,19 @@ def _surprise(observed: Floats, expected: Floats) -> Floats:
     return np.asarray(xlogy(observed, observed / expected) - observed + expected)
 
 
-def _is_burst(observed: Floats, expected: Floats, needed: float) -> np.ndarray:
-    is_large = observed >= np.maximum(LEAST_RATIO * expected, FEWEST_RESPONSES)
-    return np.asarray(is_large & (_surprise(observed, expected) > needed))
-
-
 def _scan(
-    observed: Floats, expected: Floats, widest: int, needed: float
+    observed: Floats, expected: Floats, cell_s: int, search: Search
 ) -> Iterator[tuple[float, int, int]]:
     """Yield the surprise, start and stop of runs of cells that are bursts and do not overlap."""
     seen, due = np.r_[0, observed.cumsum()], np.r_[0, expected.cumsum()]
     busy = np.flatnonzero(observed)
     runs: list[tuple[float, int, int]] = []
-    for width in np.unique(np.geomspace(1, widest, 14).round().astype(np.int64)):
+    for width in np.unique(
+        np.geomspace(1, search.longest_s // cell_s, 14).round().astype(np.int64)
+    ):
         stops = np.minimum(busy + width, len(observed))
         counts, means = seen[stops] - seen[busy], (due[stops] - due[busy]).clip(1e-9)
-        many = np.flatnonzero(counts >= np.maximum(LEAST_RATIO * means, FEWEST_RESPONSES))
-        hits = many[_is_burst(counts[many], means[many], needed)]
+        hits = search.finds(counts, means)
         runs += zip(_surprise(counts[hits], means[hits]), busy[hits], stops[hits], strict=True)
     # A burst runs on for as long as its cells, taken together, stay well above expectation.
     gain = np.r_[0, (observed * np.log(3) - 2 * expected).cumsum()]
