@@ -1,4 +1,4 @@
-"""`afterspot build` at the paper's size: 1.7 million customers, 400 demographics, 1,400 stations."""
+"""`afterspot build` at the size of the paper: 1.7 million customers by 400 demographics."""
 
 import multiprocessing
 import tempfile

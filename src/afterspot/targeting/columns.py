@@ -13,7 +13,7 @@ from afterspot.targeting.identifiers import (
     is_identifier_header,
 )
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "unknown", "-", "?", ".")
+MISSING = ("", "na", "n/a", "#n/a", "nan", "inf", "null", "unknown", "-", "?", ".")
 YES = ("yes", "y", "true", "t", "1", "1.0")
 NO = ("no", "n", "false", "f", "0", "0.0")
 MAX_CATEGORIES = 100
