@@ -25,6 +25,11 @@ WORLDS = {
     "One brand": replace(SINGLE, seed=11),
     "One brand, no population": replace(SINGLE, seed=12, population=0),
 }
+BUY_WORLDS = {
+    "Six brands": WorldOptions(seed=21),
+    "Buying peaks at one kind of person": WorldOptions(seed=22, taste="ideal_point"),
+    "Demographics do not matter": WorldOptions(seed=23, taste="none"),
+}
 
 
 def unlimited_scores(options: WorldOptions, audiences: pd.DataFrame) -> pd.Series:
@@ -60,6 +65,27 @@ def match_row(name: str, options: WorldOptions) -> list[str]:
     return [name, f"{ours:.3f}", f"{worst:.3f}", f"{paper:.3f}", f"{ours / paper:.1f}", coverage]
 
 
+def buy_list_row(name: str, options: WorldOptions) -> list[str]:
+    world = simulate_world(replace(options, most_buyers=300, fewest_buyers=1))
+    buys, cuts = build_marts(world.inputs, "fct_buy_list", "fct_match_thresholds")
+    buys = buys.merge(world.truth)
+    priced = buys[buys["status"] == "ok"]
+    true_cost = 1 / priced["responses_per_cost"]
+    bounds = (priced[f"expected_cost_per_response_{end}"] for end in ("lower", "upper"))
+    guesses = priced["expected_cost_per_response"], priced["cost"] / (priced["orders"] + 0.5)
+    rates = buys["response_rate"] / buys.groupby("brand")["response_rate"].transform("median")
+    tests = rates[buys["recommendation"] == "test"]
+    cuts = cuts.query("score == 'match_score' and outcome == 'orders_per_spot'")
+    halves = cuts[(cuts["closer_count"] - cuts["other_count"]).between(0, 1)]
+    return [
+        name,
+        f"{true_cost.between(*bounds).mean():.1%} of {len(priced)}",
+        *(f"{np.sqrt((np.log(guess / true_cost) ** 2).mean()):.2f}" for guess in guesses),
+        f"{(tests > 1).sum()} of {len(tests)}",
+        f"{(halves['p_value'] < 0.05).sum()} of {len(halves)}",
+    ]
+
+
 def enrichment_rows(census: Path) -> list[list[str]]:
     """Customers bring only a ZIP code. Each station reaches areas of a different income."""
     areas = pd.read_csv(census, dtype={"region": str}).rename(columns={"region": "postal_code"})
@@ -87,6 +113,11 @@ def main() -> None:
     print_table(
         ["World", "match_score", "Its worst brand", "L1 disparity", "Ratio", "Interval coverage"],
         [match_row(name, options) for name, options in WORLDS.items()],
+    )
+    header = ["World", "Cost interval coverage", "Log error", "Log error of cost / orders"]
+    print_table(
+        [*header, "Tests above the median rate", "Backtests with p < 0.05"],
+        [buy_list_row(name, options) for name, options in BUY_WORLDS.items()],
     )
     if data is None:
         print("Enrichment from the Census is skipped: it needs --data.")

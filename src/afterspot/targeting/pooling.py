@@ -25,6 +25,10 @@ class Pool:
     noise: np.ndarray
     station_count: int
 
+    @property
+    def is_seen(self) -> np.ndarray:
+        return np.isin(np.arange(self.station_count), self.station)
+
 
 class Pooled:
     """The model at given variances, as a linear smoother that applies to any cohort means."""
@@ -69,7 +73,7 @@ class Pooled:
 
     def station_variances(self) -> np.ndarray:
         """The variance of each station's effect, less the mean effect of those with any cohort."""
-        is_seen = np.bincount(self.pool.station, minlength=self.pool.station_count) > 0
+        is_seen = self.pool.is_seen
         mixes = self.mixes - self.mixes[is_seen].mean(axis=0)
         through_brands = np.einsum("ij,ji->i", mixes, np.linalg.solve(self.information, mixes.T))
         count = is_seen.sum()
@@ -78,7 +82,10 @@ class Pooled:
 
     def _deviance(self, scores: np.ndarray) -> float:
         brands, stations = self.effects(scores[:, None])
-        residuals = scores - (self.pool.design @ brands + stations[self.pool.station])[:, 0]
+        # The zero at the end is the effect of station `NONE`.
+        residuals = (
+            scores - self.pool.design @ brands[:, 0] - np.append(stations, 0)[self.pool.station]
+        )
         return float(
             self.weights @ residuals**2
             + (stations**2).sum() / self.station_variance

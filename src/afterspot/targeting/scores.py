@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from afterspot.targeting import MIN_CUSTOMERS
 from afterspot.targeting.cells import NONE, Cells, add_up, group_by, means
@@ -38,7 +39,7 @@ class Cohorts:
 
     @property
     def is_seen(self) -> np.ndarray:
-        return np.bincount(self.pool.station, minlength=self.pool.station_count) > 0
+        return self.pool.is_seen
 
     def by_station(self) -> tuple[np.ndarray, np.ndarray]:
         """Each station's plain mean, and the number of buyers that it is worth."""
@@ -54,7 +55,7 @@ class Scores:
 
     value: np.ndarray
     variance: np.ndarray
-    # The effect on the score of each column of the cohorts' design.
+    # How much having bought each brand adds to a customer's score.
     brand_effects: np.ndarray | None = None
 
 
@@ -68,6 +69,12 @@ def form_cohorts(
     profiles = means(add_up(cells.sums, station, station_count), known)
     is_shown = np.isfinite(profiles[:, scored])
     station[~np.append(is_shown.any(axis=1), False)[station]] = NONE
+    # Buyers with no link go in as one more station. All brands share it, so it shows how brands
+    # differ even if they have no real station in common.
+    is_unlinked = is_counted & (cells.station == NONE) & cells.bought.any(axis=1)
+    unlinked = np.bincount(cells.kind, cells.customers * is_unlinked)
+    station[is_unlinked & (unlinked[cells.kind] >= MIN_CUSTOMERS)] = station_count
+    is_shown = np.vstack([is_shown, np.ones(scored.sum(), bool)])
 
     _, first = np.unique(cells.kind, return_index=True)
     group, keys = group_by(station, cells.kind)
@@ -84,19 +91,17 @@ def form_cohorts(
     supplied = np.flatnonzero(np.isfinite(audiences.z[:, scored]).any(axis=1))
     completed, unexplained = _complete(audiences.z[supplied][:, scored], spread)
     sizes = np.where(audiences.sizes > 0, audiences.sizes, USUAL_AUDIENCE_SIZE)[supplied]
-    is_supplied = np.arange(len(keys) + len(supplied)) >= len(keys)
-    design = np.zeros((len(is_supplied), len(cells.brand_names) + 2))
-    design[:, 0], design[:, 1] = is_supplied, ~is_supplied
-    design[: len(keys), 2:] = cells.bought[first[keys[:, 1]]]
+    homes = np.where(keys[:, 0] == station_count, NONE, keys[:, 0])
+    # The design has a level for each of the three sources, and then an effect for each brand.
+    design = block_diag(
+        np.ones((len(supplied), 1)),
+        np.column_stack([homes == NONE, homes != NONE, cells.bought[first[keys[:, 1]]]]),
+    )
+    noise = np.concatenate([1 / sizes + unexplained, 1 / customers])
     return Cohorts(
-        Pool(
-            np.concatenate([keys[:, 0], supplied]),
-            design,
-            np.concatenate([1 / customers, 1 / sizes + unexplained]),
-            station_count,
-        ),
-        np.concatenate([linked, completed]),
-        add_up(customers, keys[:, 0], station_count),
+        Pool(np.concatenate([supplied, homes]), design, noise, station_count),
+        np.concatenate([completed, linked]),
+        add_up(customers, homes, station_count),
         profiles,
         known,
     )
@@ -145,7 +150,7 @@ def linear_scores(
     stations -= stations[cohorts.is_seen].mean(axis=0)
     value = np.where(cohorts.is_seen, (stations * weights).sum(axis=1), np.nan)
     variance += weight_variance(stations) + (SCALE_DOUBT * value) ** 2
-    return Scores(value, variance, brands @ usual)
+    return Scores(value, variance, brands[3:] @ usual)
 
 
 def closeness_scores(cohorts: Cohorts, spread: Spread, buyers: np.ndarray) -> Scores:

@@ -196,7 +196,7 @@ class _Slots:
         score, variance = match.scores.value[self.station], match.scores.variance[self.station]
         is_part = self.sizes < self.station_sizes
         if match.weights is not None and match.scores.brand_effects is not None and is_part.any():
-            gaps = self.gaps @ match.weights - self.brand_mix_gaps @ match.scores.brand_effects[2:]
+            gaps = self.gaps @ match.weights - self.brand_mix_gaps @ match.scores.brand_effects
             noise = match.weights @ given.spread.noise @ match.weights
             noise = noise * (1 / self.sizes - 1 / self.station_sizes)
             shift, doubt = shrink(gaps[is_part], noise[is_part])

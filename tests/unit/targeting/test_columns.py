@@ -113,7 +113,7 @@ def test_text_is_read_as_numbers_flags_and_categories_whatever_it_says():
     )
     for z_sql in found["z_sql"]:
         query = f"select avg({z_sql}), stddev_pop({z_sql}) from customers as people"
-        assert connection.sql(query).fetchone() == pytest.approx((0, 1), abs=1e-5)
+        assert connection.sql(query).fetchall() == [pytest.approx((0, 1), abs=1e-5)]
 
 
 def test_other_inputs_may_spell_the_same_demographics_differently():

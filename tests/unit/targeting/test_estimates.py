@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 from scipy.stats import spearmanr
 
-from afterspot.targeting.cells import Cells, add_up
+from afterspot.targeting.cells import NONE, Cells, add_up
 from afterspot.targeting.disparity import Disparity
 from afterspot.targeting.matching import Evidence, Matcher
 from afterspot.targeting.scores import Audiences
@@ -56,6 +56,11 @@ def world(seed, brands=3, strength=0.3, has_population=True, follows_taste=False
     return evidence, audiences, tastes
 
 
+def only(cells, kept):
+    arrays = {name: value for name, value in vars(cells).items() if hasattr(value, "shape")}
+    return replace(cells, **{name: value[kept] for name, value in arrays.items()})
+
+
 def test_disparity_by_hand():
     brands = np.array([[0.0, 5, 1]])
     stations = np.array([[1.0, 5, np.nan], [3, 5, np.nan], [np.nan, np.nan, np.nan]])
@@ -79,11 +84,24 @@ def test_a_station_does_not_inherit_the_taste_of_the_brands_sold_on_it():
     evidence, audiences, tastes = world(0, strength=0.6)
     cells = evidence.cells
     kept = cells.bought[:, 0] == (cells.station % 2 == 0)
-    fields = {name: value[kept] for name, value in vars(cells).items() if hasattr(value, "shape")}
-    score = Matcher(replace(evidence, cells=replace(cells, **fields))).match(0).scores.value
+    score = Matcher(replace(evidence, cells=only(cells, kept))).match(0).scores.value
     error = score - audiences @ tastes[0]
     inherited = tastes[0] @ (tastes[0] - tastes[1:].mean(axis=0))
     assert abs(error[::2].mean() - error[1::2].mean()) < 0.15 * inherited
+
+
+def test_unlinked_buyers_connect_brands_that_bought_only_the_stations_that_suit_them():
+    evidence, audiences, tastes = world(4, brands=2, strength=0.5)
+    cells, truth = evidence.cells, audiences @ tastes[0]
+    is_linked = cells.bought[:, 0] == (truth[cells.station] > 0)
+    is_linked &= ~cells.is_early
+    kept = is_linked | cells.is_early
+    cells = replace(cells, station=np.where(is_linked, cells.station, NONE))
+    score = Matcher(replace(evidence, cells=only(cells, kept))).match(0).scores.value
+    found, true = (
+        np.nanmean(values[truth > 0]) - np.nanmean(values[truth <= 0]) for values in (score, truth)
+    )
+    assert found > 0.6 * true
 
 
 @pytest.mark.parametrize(("brands", "design"), [(3, "other_audiences"), (1, "earlier_buyers")])
@@ -106,7 +124,7 @@ def test_a_lone_brand_with_no_population_learns_from_its_stations_results():
     assert match.method == "performance"
     with_population = Matcher(replace(evidence, population_size=5_000)).match(0)
     found, held_out, ceiling = (
-        spearmanr(score, audiences @ tastes[0]).statistic
+        spearmanr(score, audiences @ tastes[0], nan_policy="omit").statistic
         for score in (match.scores.value, match.held_out.score, with_population.scores.value)
     )
     assert found > 0.9 * ceiling > 0.7
