@@ -20,7 +20,9 @@ def window_sum(values: Floats, width: int) -> Floats:
 
 def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
     """Divide where the bottom is positive."""
-    return np.divide(top, bottom, out=np.full(np.shape(top), otherwise), where=bottom > 1e-12)
+    return np.divide(
+        top, bottom, out=np.full(np.shape(top), otherwise, float), where=bottom > 1e-12
+    )
 
 
 def group_mean(group: Ints, values: Floats, weights: Floats) -> Floats:

@@ -4,15 +4,15 @@ Everything here is learnt from what a fit leaves over, and relearnt after each f
 """
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import maximum_filter1d
 from scipy.optimize import nnls
 
 from afterspot.lift.arrays import Flags, Floats, ratio, window_sum
+from afterspot.lift.rhythm import Rhythm
 from afterspot.lift.system import System
 from afterspot.lift.timeline import Timeline
 
-DAY_MINUTES = 1440
-DAILY_SMOOTHING_MINUTES = 40
+RESTART_VOLATILITY = 0.06**2
 LEAST_DISPERSION = 0.05
 OUTLIER_SDS = 4.0
 JUMP_SDS = 4.0
@@ -25,9 +25,8 @@ class Baseline:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
         self._seen = timeline.observed.astype(float)
-        self._hourly = np.zeros(60)
-        self._scheduled = np.zeros(DAY_MINUTES)
-        self._shape_profile(timeline.sessions)
+        self._rhythm = Rhythm(timeline, timeline.sessions)
+        self.profile = self._rhythm.profile()
         self._follow(timeline.sessions)
         # Noise variance is dispersion x sessions + jitter x baseline^2 + misfit x TV^2.
         self.dispersion, self._jitter, self._misfit = 1.0, 0.0, 0.02
@@ -36,27 +35,8 @@ class Baseline:
         self._volatility = 0.015**2
         self._local_volatility = np.ones(len(self._level) - 1)
         self._jump_variance = np.zeros(len(self._level) - 1)
-        self.widening = 1.0
-
-    def _shape_profile(self, sessions: Floats) -> None:
-        timeline = self.timeline
-        whole = slice(timeline.whole_bins)
-        minute, seen = timeline.minute_of_day[whole], self._seen[whole]
-        sessions = sessions[whole] * seen
-        usual = max(sessions.sum(), 1) / seen.sum()
-        # Each day counts alike, however busy it was.
-        day_bins = 86_400 // timeline.bin_s
-        day_level = ratio(window_sum(sessions, day_bins), window_sum(seen, day_bins))
-        relative = sessions / np.maximum(day_level, usual / 20)
-        top, bottom = (
-            gaussian_filter1d(
-                np.bincount(minute, values, DAY_MINUTES), DAILY_SMOOTHING_MINUTES, mode="wrap"
-            )
-            for values in (relative, seen)
-        )
-        daily = np.maximum(ratio(top, bottom, 1.0), 0.02)
-        daily *= np.maximum(1 + np.tile(self._hourly, 24) + self._scheduled, 0.02)
-        self.profile = usual * daily[timeline.minute_of_day] * timeline.share
+        # Surges that met an airing, whose bins say little about either.
+        self.surges: Floats = np.zeros(len(timeline))
 
     def _follow(self, sessions: Floats) -> None:
         """Start from the level over two hours, which scales the variances until there is a fit."""
@@ -69,16 +49,21 @@ class Baseline:
     def _set_level(self, level: Floats) -> None:
         width = self.timeline.knots_in(3600)
         floor = window_sum(np.maximum(level, 0), width) / window_sum(np.ones(len(level)), width)
-        self._level = np.maximum(level, np.maximum(floor / 3, 0.02))
+        self._level = np.maximum(level, np.maximum(floor / 3, 0.01))
         self.usual = self.profile * np.repeat(self._level, self.timeline.knot_bins)
 
     def _plain_variance(self, tv: Floats) -> Floats:
         own = (self.dispersion + self._jitter * self.usual) * self.usual * self._local_noise
-        return own * self.widening + (self.dispersion + self._misfit * tv) * tv
+        return own + (self.dispersion + self._misfit * tv) * tv
 
     def weights(self, tv: Floats) -> Floats:
         """The precision of each bin, given the sessions that TV is expected to add to it."""
-        return self._seen / (self._plain_variance(np.maximum(tv, 0)) + self._outlier_variance)
+        unusual = self._outlier_variance + self.surges**2
+        return self._seen / (self._plain_variance(np.maximum(tv, 0)) + unusual)
+
+    def plain_weights(self, tv: Floats) -> Floats:
+        """Precisions that discount no bin for being high, beyond the noise of a higher count."""
+        return self._seen / self._plain_variance(np.maximum(tv + self.surges, 0))
 
     def _step_scale(self) -> Floats:
         return self._level[:-1] * self._level[1:] * self.timeline.knot_gaps[:-1]
@@ -86,7 +71,7 @@ class Baseline:
     def step_variance(self) -> Floats:
         """The prior variance of the level's step from each knot to the next."""
         usual = self._volatility * self._local_volatility * self._step_scale()
-        return usual * self.widening + self._jump_variance
+        return usual + self._jump_variance
 
     def learn_variances(
         self, system: System, unknowns: Floats, residuals: Floats, tv: Floats, rival: Floats | None
@@ -165,33 +150,19 @@ class Baseline:
     def learn_profile(
         self, without_tv: Floats, residuals: Floats, weights: Floats, is_quiet: Flags
     ) -> None:
-        """Update the daily shape, the minutes of the hour, and spikes at one time every day."""
-        minute, usual = self.timeline.minute_of_day, self.usual
-        information, evidence = (
-            np.bincount(minute, weights * usual * values, DAY_MINUTES).reshape(24, 60).sum(axis=0)
-            for values in (usual, residuals)
-        )
-        measured = self._hourly + ratio(evidence, information)
-        error = ratio(np.ones(60), information, 1e9)
-        has_data = information > 0
-        measured -= np.median(measured[has_data])
-        real = max(np.mean((measured**2 - 1.3 * error)[has_data]), 0)
-        stands_out = 1 - ratio(9 * error, measured**2, 1.0)
-        self._hourly = measured * np.maximum(real / (real + error), stands_out)
+        """Update the profile, leaving the baseline where it is."""
+        before = self.timeline.by_knot(self.profile)
+        self._rhythm.learn(without_tv, residuals, weights, self.usual, is_quiet)
+        self.profile = self._rhythm.profile()
+        width = self.timeline.knots_in(1200)
+        after = self.timeline.by_knot(self.profile)
+        self._set_level(self._level * window_sum(before, width) / window_sum(after, width))
 
-        # Judged by its spread across days, so that one day's surge is no daily event.
-        counted = self._seen * is_quiet * (self.timeline.share == 1)
-        relative = residuals / usual * (1 + self._scheduled[minute]) + self._scheduled[minute]
-        count, total, squares = (
-            np.bincount(minute, counted * values, DAY_MINUTES)
-            for values in (1.0, relative, relative**2)
+    def restart(self, tv: Floats) -> None:
+        """Forget the roughness that was only the response, once the airings are in the model."""
+        self._volatility = min(self._volatility, RESTART_VOLATILITY)
+        self._local_volatility = np.minimum(
+            self._local_volatility, RESTART_VOLATILITY / self._volatility
         )
-        mean = ratio(total, count)
-        error = ratio(ratio(squares, count) - mean**2, count - 1)
-        error = np.maximum(error, ratio(np.ones(DAY_MINUTES), np.bincount(
-            minute, counted * usual / self.dispersion, DAY_MINUTES
-        )))  # fmt: skip
-        is_daily = (mean**2 > 25 * error) & (count >= 5 * max(60 / self.timeline.bin_s, 1))
-        self._scheduled = np.where(is_daily, mean, 0)
-        self._shape_profile(without_tv / np.maximum(1 + self._scheduled[minute], 0.02))
-        self._set_level(self._level)
+        self._jitter = min(self._jitter, 0.05)
+        self._follow(np.maximum(self.timeline.sessions - tv, self.timeline.sessions / 4))

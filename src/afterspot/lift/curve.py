@@ -23,6 +23,8 @@ LAGS_S = np.arange(-LEAD_S, END_S)
 BEND_SD_AT_ONSET = 0.9
 BEND_SD_IN_TAIL = 0.22
 BEND_DEGREES_OF_FREEDOM = 4
+# A tail that dies away faster and faster is this many times less surprising than one that lingers.
+DYING_EASE = 2.5
 
 
 @cache
@@ -65,14 +67,18 @@ def fit_shares(
     target = np.log(centre) @ roughness.T + bend_noise
     freedom = np.where(is_bend, BEND_DEGREES_OF_FREEDOM, 100)
 
+    ease = np.ones(len(roughness))
+    ease[: is_bend.sum()][KNOTS_S[1:-2] > 150] = DYING_EASE
+
     def loss(logs: Floats) -> Floats:
         weights, bends = np.exp(logs), logs @ roughness.T - target
+        bends /= np.where(bends < 0, ease, 1)
         misfit = ((weights @ information / 2 - evidence) * weights).sum(axis=1)
         return misfit + ((freedom + 1) / 2 * np.log1p(bends**2 / freedom)).sum(axis=1)
 
     for _ in range(40):
         weights, bends = np.exp(logs), logs @ roughness.T - target
-        pull = (freedom + 1) / (freedom + bends**2)
+        pull = (freedom + 1) / (freedom * np.where(bends < 0, ease**2, 1) + bends**2)
         slope = (evidence - weights @ information) * weights
         curvature = information * weights[:, None] * weights[:, :, None]
         curvature += (roughness.T * pull[:, None]) @ roughness
@@ -102,5 +108,5 @@ def _roughness() -> tuple[Floats, Floats]:
     count = len(KNOTS_S) - 1
     bend_sd = np.interp(KNOTS_S[1:-2], [20, 250], [BEND_SD_AT_ONSET, BEND_SD_IN_TAIL])
     bends = np.diff(np.eye(count), 2, axis=0) / bend_sd[:, None]
-    slopes = np.diff(np.eye(count), axis=0) / 2.5
+    slopes = np.diff(np.eye(count), axis=0) / 4
     return np.vstack([bends, slopes]), np.arange(len(bends) + len(slopes)) < len(bends)

@@ -6,19 +6,19 @@ The curve and the expected sizes solve estimating equations that are linear in t
 noise pushes them neither up nor down.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from afterspot.lift import clocks, curve
-from afterspot.lift.arrays import Floats, window_sum
+from afterspot.lift.arrays import Floats, Ints, window_sum
 from afterspot.lift.baseline import Baseline
 from afterspot.lift.inputs import Airings, Traffic
 from afterspot.lift.responses import Responses, Shapes
+from afterspot.lift.rhythm import Rhythm
 from afterspot.lift.scatter import Scatter, weigh_sizes
 from afterspot.lift.screening import Screening, screen
 from afterspot.lift.sizes import SizeModel
+from afterspot.lift.surges import find_surges
 from afterspot.lift.system import System
 from afterspot.lift.timeline import lay_out
 
@@ -28,11 +28,11 @@ CLOCK_ROUNDS = (2, 5)
 DEFAULT_MEDIAN_S = 110
 # Departures from the expected size are fitted on this much of the curve, which narrows the band.
 FITTED_SHARE = 0.97
-SURPRISE_SDS = 3.5
+SETTLING_ROUNDS = 2
+SUSPECT_SDS, SURPRISE_SDS = 2.7, 3.5
+MISTIMINGS_S = (0, -40, -20, 20, 40)
 CONTROL_WINDOWS_S = (60, 300, 1200)
 CONTROL_EVIDENCE = 16.0
-# A curve that starts outside these lags is moved, and the move is put down to every clock.
-EARLIEST_ONSET_S, USUAL_ONSET_S, LATEST_ONSET_S = -8, 15, 100
 
 
 class Model:
@@ -53,6 +53,7 @@ class Model:
         self.controls = self._control_columns(traffic)
         self.from_controls, self.from_elsewhere = np.zeros((2, len(timeline)))
         self.uses_controls = False
+        self._in_surges: Ints = np.zeros(0, int)
         self._place()
 
     def _control_columns(self, traffic: Traffic) -> Floats | None:
@@ -61,7 +62,7 @@ class Model:
             return None
         timeline = self.timeline
         series = timeline.whole_series(traffic.control)[timeline.whole_bin] * timeline.share
-        usual = Baseline(replace(timeline, sessions=series)).profile
+        usual = Rhythm(timeline, series).profile()
         departure = (series - usual) * timeline.observed
         widths = sorted(
             {max(seconds // timeline.bin_s, 1) // 2 * 2 + 1 for seconds in CONTROL_WINDOWS_S}
@@ -149,6 +150,7 @@ class Model:
         scale, sd = self._measure_scale(guess)
         self.size_model.rescale(max(scale, sd))
         self.sizes = self.expected = self.size_model.expected()
+        self.baseline.restart(self.tv(self.expected))
 
     def _measure_scale(self, sizes: Floats) -> tuple[float, float]:
         information = self.system.information(np.column_stack([self.tv(sizes), self.target]))
@@ -205,31 +207,48 @@ class Model:
         return weigh_sizes(*self.measurements(), self.plausible(), self.baseline.dispersion)
 
     def _learn_variances(self, turn: int, has_response: bool) -> None:
-        timeline, system = self.timeline, self.system
-        rival = np.zeros(len(system.knots))
-        if has_response:
-            measured, error = self.measurements()
-            excess = np.maximum(measured - self.expected, 0)
-            chance = self.baseline.dispersion * self.weighed_sizes
-            surprise = excess**2 / (error + chance + self.usual_variance)
-            scatter = self.scatter()
-            self.relative_variance = scatter.relative_variance
-            claimed = np.maximum(scatter.mean - self.expected, 0)
-            wanted = claimed**2 * np.clip(surprise / SURPRISE_SDS**2 - 1, 0, 1)
-            self.allowance = wanted if turn == 0 else (wanted + self.allowance) / 2
-            knot = (timeline.position_s + self.shift_s + 120) // (
-                timeline.bin_s * timeline.knot_bins
-            )
-            np.maximum.at(rival, knot.astype(int), surprise * (wanted > 0))
-            rival = maximum_filter1d(rival, 2 * timeline.knots_in(240) + 1)
+        # Until the curve has settled, its misfit would be taken for surges.
+        is_settled = turn >= SETTLING_ROUNDS or not has_response
         tv = self.tv(np.maximum(self.sizes, 0)) + self.from_elsewhere
-        is_settled = turn >= 2 or not has_response
+        rival = np.zeros(len(self.system.knots))
+        if has_response:
+            rival = self._learn_surprises(turn, tv)
         self.baseline.learn_variances(
-            system, self.unknowns, self.residuals, tv, rival if is_settled else None
+            self.system, self.unknowns, self.residuals, tv, rival if is_settled else None
         )
-        self._learn_profile(system, self.residuals, tv)
+        self._learn_profile(self.system, self.residuals, tv)
         if turn % 3 == 2:
-            self._learn_controls(system, self.target - self.tv(self.expected))
+            self._learn_controls(self.system, self.target - self.tv(self.expected))
+
+    def _learn_surprises(self, turn: int, tv: Floats) -> Floats:
+        """Make room for airings far above their expected size. Return their surprise by knot."""
+        timeline, position_s = self.timeline, self.timeline.position_s + self.shift_s
+        measured, error = self.measurements()
+        chance = self.baseline.dispersion * self.weighed_sizes
+        excess = np.maximum(measured - self.expected, 0)
+        surprise = excess**2 / (error + chance + self.usual_variance)
+        scatter = self.scatter()
+        self.relative_variance = scatter.relative_variance
+        claimed = np.maximum(scatter.mean - self.expected, 0)
+        wanted = claimed**2 * np.clip(surprise / SURPRISE_SDS**2 - 1, 0, 1)
+        self.allowance = wanted if turn == 0 else (wanted + self.allowance) / 2
+        if turn >= SETTLING_ROUNDS:
+            shapes = self.shapes(curve.density(self.shares))
+            self._in_surges, self.baseline.surges = find_surges(
+                timeline,
+                [shapes.at(position_s + seconds) for seconds in MISTIMINGS_S],
+                position_s,
+                np.union1d(np.flatnonzero(surprise > SUSPECT_SDS**2), self._in_surges),
+                self.sizes - self.expected,
+                self.target - self.tv(self.sizes),
+                self.baseline.plain_weights(tv),
+            )
+            self.allowance[self._in_surges] = wanted[self._in_surges] = 0
+            self.sizes[self._in_surges] = self.expected[self._in_surges]
+        rival = np.zeros(len(self.system.knots))
+        knot = (position_s + 120) // (timeline.bin_s * timeline.knot_bins)
+        np.maximum.at(rival, knot.astype(int), surprise * (wanted > 0))
+        return maximum_filter1d(rival, 2 * timeline.knots_in(240) + 1)
 
     def _learn_profile(self, system: System, residuals: Floats, tv: Floats) -> None:
         on_air = self.responses.trimmed(0.8).series(np.ones(len(self.airings)), len(tv))
@@ -252,7 +271,12 @@ class Model:
         """The regressors of the curve's knots, their information and their evidence."""
         columns = self.curve_responses().series(self.expected, len(self.timeline))
         evidence = columns.T @ self.system.unexplained(self.target)
-        return columns, self.system.information(columns), evidence
+        information = self.system.information(columns)
+        # The expected sizes have followed the noise a little, which would pass for response.
+        along = information @ self.shares
+        strength = max(float(along @ self.shares), 1e-9)
+        evidence -= along * min(self.size_model.fitted_terms / strength, 0.5)
+        return columns, information, evidence
 
     def learn_curve(self) -> None:
         _, information, evidence = self.curve_evidence()
@@ -264,24 +288,19 @@ class Model:
         self._place()
 
     def _learn_clocks(self, is_fitted: bool) -> None:
-        timeline = self.timeline
-        tv = self.tv(self.expected) * is_fitted
-        system = self.baseline_system(tv * (1 + self.relative_variance) + self.from_elsewhere)
-        # Large airings also vary most, and must not drown out the rest.
+        fitted = np.maximum(self.sizes, 0) * is_fitted
+        tv = self.tv(fitted)
         likelihood = clocks.shift_likelihood(
-            system,
+            self.baseline_system(tv + self.from_elsewhere),
             self.target - tv,
             self.shapes(curve.density(self.shares), with_clock_doubt=False),
-            timeline.position_s,
+            self.timeline.position_s,
             self.airings.station,
-            self.clocks,
+            self.responses,
             self.expected,
-            is_fitted,
+            fitted,
         )
-        found = clocks.weigh_clocks(likelihood, doubt=1.3)
-        onset_s = curve.lag_reaching(self.shares, 0.05) + found.common_s
-        is_plausible = EARLIEST_ONSET_S - 20 * (not is_fitted) <= onset_s <= LATEST_ONSET_S
-        common_s = 0.0 if is_plausible else onset_s - USUAL_ONSET_S
-        shift_s = np.clip(found.shift_s + common_s, clocks.SHIFTS_S[0], clocks.SHIFTS_S[-1])
-        self.clocks = clocks.Clocks(shift_s, found.sd_s, common_s)
+        self.clocks = clocks.weigh_clocks(
+            likelihood, curve.lag_reaching(self.shares, 0.02), is_fitted
+        )
         self._place()

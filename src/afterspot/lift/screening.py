@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import log_ndtr, logsumexp
 
 from afterspot.lift import curve
-from afterspot.lift.arrays import Floats, Ints, ratio
+from afterspot.lift.arrays import Flags, Floats, Ints, ratio
 from afterspot.lift.responses import Shapes
 from afterspot.lift.system import System
 from afterspot.lift.timeline import Timeline
@@ -47,10 +47,10 @@ class _Scores:
         raw = ratio(trials.match(left), self.precision)
         seen = trials.match(timeline.observed.astype(float)) > 0.5
         self.raw = self.capped = np.zeros(len(raw))
-        if seen.any() and raw[seen].std() > 0:
+        if seen.any() and raw[seen].std() > 1e-4:
             self.raw = seen * raw / raw[seen].std()
             capped = self.raw.clip(-CAP_SDS, CAP_SDS)
-            self.capped = seen * (capped - capped[seen].mean()) / capped[seen].std()
+            self.capped = seen * (capped - capped[seen].mean()) / max(capped[seen].std(), 0.1)
         self.precision *= seen
 
     def z(
@@ -90,22 +90,43 @@ def screen(
     if not has_response:
         has_response = _has_few_large_responses(trials[1], sizes)
 
-    scores = trials[1]
-    moved = np.array([scores.whole_z(hours * 3600, tempered) for hours in OFFSETS_H])
-    hours, best = int(OFFSETS_H[moved.argmax()]), moved.max()
+    hours, is_misplaced = _find_offset(trials[1], station, tempered)
+    if not has_response:
+        is_misplaced = hours != 0
+    return Screening(has_response, TRIAL_MEDIANS_S[int(np.argmax(odds))], hours, is_misplaced)
+
+
+def _find_offset(scores: _Scores, station: Ints, sizes: Floats) -> tuple[int, bool]:
+    """Whole hours that give a decisively larger response, or zero, and whether only they give one.
+
+    East and west feeds repeat each other, so a log moved by three hours lands partly on itself.
+    Only the times that one reading has and the other lacks can tell the two apart.
+    """
+    moved = np.array([scores.whole_z(hours * 3600, sizes) for hours in OFFSETS_H])
+    hours = int(OFFSETS_H[moved.argmax()])
+    times_s = scores.timeline.whole_position_s
+    only_moved = sizes * ~_has_repeat(times_s, station, hours * 3600)
+    only_given = sizes * ~_has_repeat(times_s, station, -hours * 3600)
+    best = scores.whole_z(hours * 3600, only_moved)
     # Something that happens at that time every day is not a response to the log.
-    routine = np.median([scores.whole_z((hours + 24 * day) * 3600, tempered) for day in OTHER_DAYS])
-    is_decisive = best - max(routine, 0) > DECISIVE_Z and best > 1.3 * max(z_scores)
-    is_misplaced = is_decisive and (not has_response or max(z_scores) < best / 10)
-    if is_misplaced and has_response:
-        # Clocks that are minutes out also hide a response from the score as given.
-        is_misplaced = max(odds) < best**2 / 100
-    return Screening(
-        has_response,
-        TRIAL_MEDIANS_S[int(np.argmax(odds))],
-        hours if is_decisive else 0,
-        bool(is_misplaced),
+    routine = np.median(
+        [scores.whole_z((hours + 24 * day) * 3600, only_moved) for day in OTHER_DAYS]
     )
+    given = float(scores.z(scores.timeline.position_s, only_given)[0])
+    if best - max(routine, 0) < DECISIVE_Z or best < 1.3 * given:
+        return 0, False
+    # Clocks that are minutes out also hide a response from the score as given.
+    odds = _station_log_odds(scores, station, only_given)
+    return hours, given < max(RESPONSE_Z, best / 10) and odds < max(
+        RESPONSE_LOG_ODDS, best**2 / 100
+    )
+
+
+def _has_repeat(times_s: Floats, station: Ints, offset_s: float) -> Flags:
+    """Whether each airing's station has another within two minutes of `offset_s` later."""
+    keys = station * 1e10 + times_s
+    before, after = (np.searchsorted(np.sort(keys), keys + offset_s + s) for s in (-120, 120))
+    return after > before
 
 
 def _station_log_odds(scores: _Scores, station: Ints, sizes: Floats) -> float:

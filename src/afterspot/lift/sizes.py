@@ -41,6 +41,7 @@ class SizeModel:
             self._centre[1 + names.index(name)] = REACH_SLOPE
         self._effects = self._centre.copy()
         self._curvature = np.diag(self._penalty())
+        self.fitted_terms = 0.0  # the degrees of freedom used, besides the overall scale
         self.rescale(1 / self.expected().mean())
 
     def expected(self) -> Floats:
@@ -82,6 +83,7 @@ class SizeModel:
                 step /= 2
             self._effects += step
             self._learn_spreads(penalty, np.diag(covariance))
+            self.fitted_terms = float((1 - penalty * np.diag(covariance))[1:].sum())
 
     def _learn_spreads(self, penalty: Floats, variance: Floats) -> None:
         varying = slice(self._fixed, None)

@@ -24,6 +24,7 @@ DELAYS: dict[str, Callable[[np.random.Generator, int], Floats]] = {
     "typical": lambda rng, count: rng.lognormal(np.log(95), 0.8, count),
     "fast": lambda rng, count: 8 + rng.exponential(40, count),
     "slow": lambda rng, count: rng.gamma(2.0, 130, count),
+    "long_tail": lambda rng, count: 15 + rng.exponential(rng.choice([50, 50, 50, 350], count)),
     "two_peaks": lambda rng, count: np.where(
         rng.random(count) < 0.65, rng.gamma(3, 20, count), rng.gamma(16, 22, count)
     ),
