@@ -6,14 +6,16 @@ Customers are dealt into folds, and each is scored by tilts learnt from the othe
 """
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
 from afterspot.attribution.arrays import NONE, Floats, Ints, sum_by
 
 FOLDS = 5
 DAY_PARTS = 4
 MOST_DIRECTIONS = 12
-REFERENCE_CUSTOMERS = 1000
+REFERENCE_CUSTOMERS = 2000
+NEWTON_STEPS = 4
+DAMPING = 0.1
 
 
 class People:
@@ -38,16 +40,27 @@ class People:
 
     def improve(self, station_sums: Floats, background: Floats, clarity: float) -> None:
         """Learn from credit-weighted sums. `clarity` is the mean squared share over the mean."""
-        if not len(self.rows):
+        if not self.person.size:
             return
-        self.leanings = self._normalised(_shrunken_means(station_sums, clarity))
-        usual = self._normalised(_shrunken_means(self.background_sums(background), 1.0))
+        self.leanings = self._tilts(_shrunken_means(station_sums, clarity))
+        usual = self._tilts(_shrunken_means(self.background_sums(background), 1.0))
         tilt = usual[self.fold[self.rows], self.day_part]
         log_odds = tilt[:, 0] + (tilt[:, 1:] * self.person[self.rows]).sum(axis=1)
         self.background_odds[self.rows] = np.exp(log_odds)
 
-    def _normalised(self, tilts: Floats) -> Floats:
-        log_mean = logsumexp(tilts @ self.reference.T, axis=2) - np.log(len(self.reference))
+    def _tilts(self, means: Floats) -> Floats:
+        """Return the log normaliser and tilt that move the reference customers to each mean."""
+        reference, width = self.reference, self.reference.shape[1]
+        products = (reference[:, :, None] * reference[:, None]).reshape(len(reference), -1)
+        tilts = np.zeros_like(means)
+        for _ in range(NEWTON_STEPS):
+            weights = softmax(tilts @ reference.T, axis=2)
+            reached = weights @ reference
+            spread = (weights @ products).reshape(*means.shape, width)
+            spread += DAMPING * np.eye(width) - reached[..., None] * reached[..., None, :]
+            step = np.linalg.solve(spread, (means - reached)[..., None])[..., 0]
+            tilts += step / np.linalg.norm(step, axis=2, keepdims=True).clip(1)
+        log_mean = logsumexp(tilts @ reference.T, axis=2) - np.log(len(reference))
         return np.concatenate([-log_mean[..., None], tilts], axis=2)
 
 

@@ -14,7 +14,7 @@ from afterspot.attribution.streams import Stream
 
 DIMENSIONS = ("total", "station", "daypart", "creative")
 # Before any response, a station or creative is taken to lie this far from its like, in logs.
-GROUP_SIZE_SD = 0.5
+GROUP_SIZE_SD = 1.0
 # An export starts with its first response, which may come this long after the first airing.
 GRACE_S = 900
 # The rates' curvature takes the airings' sizes and the priors' spreads as known. They are not,
@@ -116,6 +116,10 @@ class _Totals:
     def __init__(self, fit: Fit, revenues: Floats, level: float) -> None:
         self.fit, self.revenues, self.tails = fit, revenues, np.array([1 - level, 1 + level]) / 2
         self.rate_variances = [s.rates.tv_total(s.evidence(fit.sizes))[1] for s in fit.streams]
+        credit = np.sum([stream.tallies.credit for stream in fit.streams], axis=0)
+        square = np.sum([stream.tallies.credit_square for stream in fit.streams], axis=0)
+        self.which = (credit - square).clip(0)
+        self.size_variances = self.which**2 / (square + fit.sizes.steadiness)
 
     def by(self, group: Ints, of_airings: bool = False) -> dict[str, Floats]:
         streams, sizes, count = self.fit.streams, self.fit.sizes, group.max() + 1
@@ -124,20 +128,18 @@ class _Totals:
             return sum_by(group, np.sum(values, axis=0), count)
 
         credit = total([stream.tallies.credit for stream in streams])
+        # Which responses were the group's is in doubt even if every rate is known. An error in
+        # an airing's size, or in the whole group's, then moves many of them together.
+        variance = sum_by(group, self.size_variances, count)
         if of_airings:
-            square = total([stream.tallies.credit_square for stream in streams])
+            which = self.which
         else:
             square = np.sum([stream.tallies.group_square[:count] for stream in streams], axis=0)
-        # Three doubts: which responses were the group's, given every rate; how large the group's
-        # airings are, which moves all of those together; and the curve against the background.
-        which = (credit - square).clip(0)
-        if of_airings:
-            size_variance = 1 / (square + sizes.steadiness)
-        elif count > 1:
-            size_variance = 1 / (square + 1 / GROUP_SIZE_SD**2)
-        else:
-            size_variance = np.zeros(1)
-        variance = which + which**2 * size_variance
+            which = (credit - square).clip(0)
+            # Credit that moves between two airings of the group leaves its total alone.
+            variance *= which / (sum_by(group, self.which, count) + 1e-12)
+            variance += which**2 / (square + 1 / GROUP_SIZE_SD**2) * (count > 1)
+        variance += which
         hidden = np.zeros(count)
         for stream, rate_variance in zip(streams, self.rate_variances, strict=True):
             doubt = sum_by(group, stream.tallies.credit_doubt, count)
@@ -149,13 +151,17 @@ class _Totals:
 
         keyed = total([stream.tallies.credit * (stream.kind == "keyed") for stream in streams])
         lower, upper = self._interval(credit, variance)
-        columns = {"tv": credit, "keyed": keyed, "tv_lower": lower, "tv_upper": upper + hidden}
+        # Responses come whole, so a small credit must allow for none at all.
+        least = np.minimum(lower.round(), credit)
+        most = np.maximum((upper + hidden).round(), credit)
+        columns = {"tv": credit, "keyed": keyed, "tv_lower": least, "tv_upper": most}
         columns["sd"] = np.sqrt(variance + (hidden / special.ndtri(self.tails[1])) ** 2)
         if len(self.revenues):
             revenue = total([stream.tallies.revenue for stream in streams])
             mean, spread = self.revenues.mean(), self.revenues.var()
             each = np.divide(revenue, credit, out=np.zeros(count), where=credit > 0)
             lower, upper = self._interval(np.abs(revenue), variance * each**2 + which * spread)
+            lower *= least > 0
             columns["revenue"] = revenue
             columns["revenue_lower"] = np.where(revenue < 0, -upper, lower) + hidden * min(mean, 0)
             columns["revenue_upper"] = np.where(revenue < 0, -lower, upper) + hidden * max(mean, 0)
