@@ -7,6 +7,7 @@ from typing import Any
 
 from afterspot.export import export_marts
 from afterspot.publish import STATE, next_set
+from afterspot.report import write_reports
 from afterspot.runner import run_dbt
 from afterspot.settings import folder_settings
 
@@ -33,3 +34,5 @@ def build(
         export_marts(built, draft)
         # The private database holds the raw inputs, which must not travel with the outputs.
         shutil.rmtree(draft / "work")
+        on_step("Writing the reports")
+        write_reports(draft)

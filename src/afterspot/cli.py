@@ -91,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
 def _build(arguments: argparse.Namespace) -> str:
     """Build and test every mart from a data folder, then publish them."""
     from afterspot.build import build
-    from afterspot.headlines import headlines
+    from afterspot.report import headlines
 
     overrides = {"scheduler": None} if arguments.local else {}
     with _progress() as on_step:

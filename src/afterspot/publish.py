@@ -17,7 +17,7 @@ from afterspot.errors import InputError
 
 STATE = ".afterspot"
 CURRENT = "current"
-PUBLIC_NAMES = ["marts", "afterspot.duckdb"]
+PUBLIC_NAMES = ["marts", "afterspot.duckdb", "report.html", "report.xlsx"]
 
 
 @contextmanager
