@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import DTypeLike
 from scipy import sparse
 
 from afterspot.targeting import MIN_CUSTOMERS
@@ -79,9 +80,13 @@ def _is_shuffled(table: pa.Table) -> bool:
 
 def add_up(values: np.ndarray, group: np.ndarray, group_count: int) -> np.ndarray:
     """Sum the rows of `values` by group, leaving out those in group `NONE`."""
+    return adder(group, group_count, values.dtype) @ values
+
+
+def adder(group: np.ndarray, group_count: int, dtype: DTypeLike) -> sparse.csr_array:
     rows = np.flatnonzero(group != NONE)
-    ones = np.ones(rows.size, values.dtype if values.dtype != bool else int)
-    return sparse.csr_array((ones, (group[rows], rows)), (group_count, len(values))) @ values
+    ones = np.ones(rows.size, dtype)
+    return sparse.csr_array((ones, (group[rows], rows)), (group_count, len(group)))
 
 
 def group_by(*labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

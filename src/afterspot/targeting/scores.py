@@ -14,6 +14,8 @@ from afterspot.targeting.taste import Spread
 
 # A supplied profile of unstated size is trusted as much as one of this many buyers.
 USUAL_AUDIENCE_SIZE = 1_000
+# Unlinked buyers came by other routes, so a brand's count for no more than this many linked ones.
+UNLINKED_WORTH = 50
 # Buying is never exactly log-linear, and buyers differ between stations a little less than viewers
 # do. Both stretch or squeeze a whole score, by a share that no amount of data reduces.
 SCALE_DOUBT = 0.15
@@ -44,8 +46,8 @@ class Cohorts:
     def by_station(self) -> tuple[np.ndarray, np.ndarray]:
         """Each station's plain mean, and the number of buyers that it is worth."""
         pool = self.pool
-        sizes = add_up(1 / pool.noise, pool.station, pool.station_count)
-        totals = add_up(self.means / pool.noise[:, None], pool.station, pool.station_count)
+        sizes = pool.by_station(1 / pool.noise)
+        totals = pool.by_station(self.means / pool.noise[:, None])
         return totals / np.where(sizes > 0, sizes, np.nan)[:, None], sizes
 
 
@@ -92,14 +94,15 @@ def form_cohorts(
     completed, unexplained = _complete(audiences.z[supplied][:, scored], spread)
     sizes = np.where(audiences.sizes > 0, audiences.sizes, USUAL_AUDIENCE_SIZE)[supplied]
     homes = np.where(keys[:, 0] == station_count, NONE, keys[:, 0])
-    # The design has a level for each of the three sources, and then an effect for each brand.
-    design = block_diag(
-        np.ones((len(supplied), 1)),
-        np.column_stack([homes == NONE, homes != NONE, cells.bought[first[keys[:, 1]]]]),
+    sources = block_diag(
+        np.ones((len(supplied), 1)), np.column_stack([homes == NONE, homes != NONE])
     )
-    noise = np.concatenate([1 / sizes + unexplained, 1 / customers])
+    brands = np.pad(cells.bought[first[keys[:, 1]]], ((len(supplied), 0), (0, 0)))
+    noise = np.concatenate(
+        [1 / sizes + unexplained, 1 / customers + (homes == NONE) / UNLINKED_WORTH]
+    )
     return Cohorts(
-        Pool(np.concatenate([supplied, homes]), design, noise, station_count),
+        Pool(np.concatenate([supplied, homes]), sources, brands, noise, station_count),
         np.concatenate([completed, linked]),
         add_up(customers, homes, station_count),
         profiles,
@@ -150,7 +153,7 @@ def linear_scores(
     stations -= stations[cohorts.is_seen].mean(axis=0)
     value = np.where(cohorts.is_seen, (stations * weights).sum(axis=1), np.nan)
     variance += weight_variance(stations) + (SCALE_DOUBT * value) ** 2
-    return Scores(value, variance, brands[3:] @ usual)
+    return Scores(value, variance, brands @ usual)
 
 
 def closeness_scores(cohorts: Cohorts, spread: Spread, buyers: np.ndarray) -> Scores:
