@@ -8,7 +8,7 @@ import pandas as pd
 from afterspot.simulate.viewing import DEPARTURES, PanelOptions, schedule_breaks, simulate_panel
 from benchmarks.shared import parse_arguments, print_table, time_command
 
-STATIONS, HOURS = 10, 630
+STATIONS, HOURS = 10, 580
 
 
 def write_panel(folder: Path, stations: int = STATIONS) -> tuple[int, int]:

@@ -15,5 +15,13 @@
 {# An audience this large that appears or vanishes whole marks the edge of the file. #}
 {% macro large_audience() %}20{% endmacro %}
 
+{# Turns rows of `int_converted_minutes` into seconds. It is cheaper to filter and join first. #}
+{% macro unnest_seconds() -%}
+    unnest(second_s) as second_s,
+    unnest(audience) as audience,
+    unnest(audience_lower) as audience_lower,
+    unnest(audience_upper) as audience_upper
+{%- endmacro %}
+
 {# The length of a position in a break. #}
 {% macro position_s() %}30{% endmacro %}

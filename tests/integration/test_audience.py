@@ -56,6 +56,7 @@ def simulated(panel, build, data_folder):
 
 def test_seconds_are_near_the_true_hazard_and_their_intervals_cover(simulated, panel):
     seconds = simulated["fct_break_audience"].dropna()
+    assert seconds["second_at"].is_monotonic_increasing
     second = epoch_s(seconds["second_at"]) - panel.first_s
     actual = truth.true_audience(panel)[second]
     error = (seconds["audience"] - actual).abs().mean()
@@ -219,6 +220,8 @@ def test_what_cannot_be_measured_says_why(awkward):
     reach = awkward["fct_break_reach"].set_index("break_id")
     assert reach.loc["unmetered", "status"] == "no_viewing"
     assert np.isnan(reach.loc["unmetered", "reach"])
+    seconds = awkward["fct_break_audience"].query("break_id == 'unmetered'")
+    assert seconds["audience"].isna().tolist() == [True] * 30
     assert reach.loc["twin B 2025-03-04T00:40:00Z", "reach"] == 0
     assert awkward["fct_airing_audience"].set_index("spot_id")["status"].to_dict() == {
         "seen": "ok",

@@ -28,8 +28,8 @@ models:
       last.
   - name: int_break_reach
     description: One row per measured break and panel, with its reach.
-  - name: int_break_seconds
-    description: One row per measured break, panel and second.
+  - name: int_converted_minutes
+    description: One row per measured break, panel and minute, with a list of its seconds.
   - name: int_break_truth
     description: >
       One row per break that `viewing_seconds` reaches, with its true reach and each method's error.

@@ -27,16 +27,21 @@ audiences as (
 
 seconds as (
     select
-        seconds.*,
-        breaks.station
-    from {{ ref('int_break_seconds') }} as seconds
-    inner join breaks using (break_number)
-    where seconds.is_check
+        break_number,
+        station,
+        minute_audience,
+        opening_audience,
+        closing_audience,
+        {{ unnest_seconds() }}
+    from {{ ref('int_converted_minutes') }}
+    where is_check
 ),
 
 compared as (
     select
         seconds.*,
+        seconds.opening_audience + seconds.second_s % 60 / 60
+        * (seconds.closing_audience - seconds.opening_audience) as straight_line_audience,
         coalesce(audiences.audience, 0) as truth
     from seconds
     asof left join audiences

@@ -1,8 +1,4 @@
-with breaks as (
-    select * from {{ ref('int_breaks') }}
-),
-
-pods as (
+with pods as (
     select * from {{ ref('int_pods') }}
 ),
 
@@ -21,19 +17,29 @@ baselines as (
         = {{ minute_of("pods.start_s - if(pods.break_type = 'between_shows', 60, 15)") }}
 ),
 
+seconds as (
+    select
+        pod,
+        pods.start_s,
+        pods.end_s,
+        minutes.minute_audience,
+        {{ unnest_seconds() }}
+    from {{ ref('int_converted_minutes') }} as minutes
+    inner join pods using (pod)
+    where not minutes.is_check
+),
+
 positions as (
     select
-        breaks.pod,
+        pod,
         case
-            when seconds.second_s - breaks.pod_start_s < {{ position_s() }} then 1
-            when breaks.pod_end_s - seconds.second_s <= {{ position_s() }} then -1
-            else (seconds.second_s - breaks.pod_start_s) // {{ position_s() }} + 1
+            when second_s - start_s < {{ position_s() }} then 1
+            when end_s - second_s <= {{ position_s() }} then -1
+            else (second_s - start_s) // {{ position_s() }} + 1
         end as position,
-        {{ exact_sum('seconds.audience') }} / count(*) as audience,
-        {{ exact_sum('seconds.minute_audience') }} / count(*) as minute_audience
-    from {{ ref('int_break_seconds') }} as seconds
-    inner join breaks using (break_number)
-    where not seconds.is_check
+        {{ exact_sum('audience') }} / count(*) as audience,
+        {{ exact_sum('minute_audience') }} / count(*) as minute_audience
+    from seconds
     group by all
 )
 

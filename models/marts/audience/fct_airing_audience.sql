@@ -26,41 +26,45 @@ panel as (
 ),
 
 -- A spot logged to the minute may have started in any second of it.
-airing_seconds as (
+airing_minutes as (
     select
         airing_id,
         station,
-        unnest(range(start_s, start_s + length_s + time_precision_s - 1)) as second_s
+        start_s,
+        start_s + length_s + time_precision_s - 1 as end_s,
+        unnest(range({{ minute_of('start_s') }}, end_s, 60)) as minute_s
     from airings
-    semi join stations using (station)
     where not is_local
 ),
 
 seconds as (
     select
-        seconds.*,
-        breaks.station,
+        airing_minutes.*,
         breaks.break_id,
-        seconds.second_s - breaks.logged_start_s as second_offset
-    from {{ ref('int_break_seconds') }} as seconds
+        breaks.logged_start_s,
+        minutes.opening_viewers,
+        minutes.minute_audience,
+        {{ unnest_seconds() }}
+    from {{ ref('int_converted_minutes') }} as minutes
+    inner join airing_minutes using (station, minute_s)
     inner join breaks using (break_number)
-    where not seconds.is_check
+    where not minutes.is_check
 ),
 
 means as (
     select
-        airing_seconds.airing_id,
+        airing_id,
         count(*) as measured_s,
-        arg_min(seconds.break_id, second_s) as break_id,
-        arg_min(seconds.second_offset, second_s) as second_offset,
-        arg_min(seconds.opening_viewers, second_s) as viewer_count,
+        arg_min(break_id, second_s) as break_id,
+        arg_min(second_s - logged_start_s, second_s) as second_offset,
+        arg_min(opening_viewers, second_s) as viewer_count,
         {% for measure in ['audience', 'audience_lower', 'audience_upper', 'minute_audience'] %}
-            {{ exact_sum('seconds.' ~ measure) }} / count(*) as {{ measure }}
+            {{ exact_sum(measure) }} / count(*) as {{ measure }}
             {%- if not loop.last %},{% endif %}
         {% endfor %}
-    from airing_seconds
-    inner join seconds using (station, second_s)
-    group by airing_seconds.airing_id
+    from seconds
+    where second_s >= start_s and second_s < end_s
+    group by airing_id
 )
 
 select

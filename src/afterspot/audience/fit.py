@@ -58,17 +58,19 @@ def fit_curves(
 ) -> Fit:
     """Fit each family, then a flexible curve on the best, with log factors of that `covariance`."""
     centres = {c.family: c.curve.steps for c in wider.candidates} if wider else {}
+    # A first pass finds how much pods differ. Within a wider fit, its best family will do for that.
     first = {
-        name: _fit_family(counts, family, centres.get(name), wider.dispersion if wider else 1)
-        for name, family in families.items()
+        name: _fit_family(counts, families[name], centres.get(name), 1)
+        for name in ([wider.best.family] if wider else families)
     }
+    starts = centres | {name: found.point for name, found in first.items()}
     leader = min(first, key=lambda name: first[name].cost)
     rough = first[leader]
     usual = Curve(families[leader], rough.point, NO_FACTORS).usual_rate()
     counts, strength_spread = counts.with_pod_effects(rough.total, rough.total - 60 * usual)
     dispersion = counts.dispersion(rough.total)
     maxima = {
-        name: _fit_family(counts, family, centres.get(name), dispersion, first[name].point)
+        name: _fit_family(counts, family, centres.get(name), dispersion, starts[name])
         for name, family in families.items()
     }
     base = min(maxima, key=lambda name: maxima[name].cost)

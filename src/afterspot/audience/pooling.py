@@ -14,7 +14,7 @@ LEAST_PODS = 15
 LEAST_EVENTS = 500
 # These two bound the time that fitting takes. Past them, more data barely moves a curve.
 MOST_GROUPS = 40
-MOST_PODS, ENOUGH_EVENTS = 5000, 50_000
+MOST_PODS, MOST_GROUP_PODS, ENOUGH_EVENTS = 5000, 500, 50_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def fit_groups(minutes: pd.DataFrame, process: Process, break_type: str) -> Iter
     events = "departures" if process == "departure" else "arrivals"
     if process == "departure":
         minutes = minutes[minutes["at_risk"] > 0]
-    counts = _counts(minutes, events)
+    counts = _counts(minutes, events, MOST_PODS)
     used: dict[tuple[str, ...], Fit] = {(): fit_curves(counts, candidates, covariance)}
     yield GroupFit((), used[()], minutes["pod"].nunique(), minutes[events].sum())
 
@@ -44,17 +44,17 @@ def fit_groups(minutes: pd.DataFrame, process: Process, break_type: str) -> Iter
         for *names, pods, event_count in sizes.nlargest(MOST_GROUPS, "events").to_numpy():
             group = tuple(names)
             wider = used.get(group[:-1], used[()])
-            counts = _counts(groups.get_group(group), events)
+            counts = _counts(groups.get_group(group), events, MOST_GROUP_PODS)
             fit = fit_curves(counts, candidates, covariance, wider)
             if fit.is_used:
                 used[group] = fit
             yield GroupFit(group, fit, pods, event_count)
 
 
-def _counts(minutes: pd.DataFrame, events: str) -> Counts:
+def _counts(minutes: pd.DataFrame, events: str, most_pods: int) -> Counts:
     pods = minutes["pod"].unique()
     wanted = len(pods) * ENOUGH_EVENTS / max(minutes[events].sum(), 1)
-    wanted = int(np.clip(wanted, 300, MOST_PODS))
+    wanted = int(np.clip(wanted, 300, most_pods))
     if wanted < len(pods):
         # A random sample, since every nth break could be the same one of each episode.
         sample = np.random.default_rng(0).choice(pods, wanted, replace=False)

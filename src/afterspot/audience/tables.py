@@ -16,7 +16,7 @@ from afterspot.parallel import map_tasks
 # Few enough breaks that their arrays stay in the processor's cache.
 BATCH_BREAKS = 500
 SCHEMA = pa.schema(
-    {"panel_break": pa.int64()}
+    dict.fromkeys(("panel_break", "minute_s"), pa.int64())
     | dict.fromkeys(("audience", "audience_lower", "audience_upper"), pa.list_(pa.float64()))
     | dict.fromkeys(("missed", "missed_lower", "missed_upper"), pa.float64())
 )
@@ -25,8 +25,9 @@ SCHEMA = pa.schema(
 def convert_breaks(
     minutes: pa.Table, switchers: pa.Table, pod_table: pd.DataFrame, curves: pa.Table, level: float
 ) -> pa.Table:
-    """Return each break's audience by second, and the weight of its minutes' viewers who missed it.
+    """Return a row per minute of each break, with the audience of its seconds.
 
+    A break's first row also has the weight of those who were in its minutes and missed it.
     `minutes` and `switchers` are sorted by `panel_break`, and `pod_table` by `pod` (0, 1, ...).
     """
     if not len(minutes):
@@ -69,7 +70,7 @@ def _convert_batch(table: pa.Table, switchers: pa.Table, pods: Pods, z: float) -
     keys, first_rows = np.unique(table["panel_break"].to_numpy(), return_index=True)
     instants = np.arange(60)
     inside = (instants >= minutes.first[:, None]) & (instants <= minutes.last[:, None])
-    offsets = np.r_[0, np.cumsum(np.add.reduceat(inside.sum(axis=1), first_rows))]
+    offsets = np.r_[0, np.cumsum(inside.sum(axis=1))]
     unit = minutes.squares.sum(axis=1) / np.maximum(minutes.weights.sum(axis=1), 1e-300)
     bounds = _interval(
         seconds.audience,
@@ -82,8 +83,10 @@ def _convert_batch(table: pa.Table, switchers: pa.Table, pods: Pods, z: float) -
         pa.ListArray.from_arrays(offsets.astype(np.int32), values[inside])
         for values in (seconds.audience, *bounds)
     ]
-    missed = _missed(switchers, keys, first_rows, minutes, seconds, z)
-    return pa.table([keys, *lists, *missed], schema=SCHEMA)
+    missed = np.full((3, len(table)), np.nan)
+    missed[:, first_rows] = _missed(switchers, keys, first_rows, minutes, seconds, z)
+    totals = [pa.array(values, from_pandas=True) for values in missed]
+    return pa.table([table["panel_break"], table["minute_s"], *lists, *totals], schema=SCHEMA)
 
 
 def _missed(
