@@ -21,9 +21,7 @@ WORLDS = {
     "useless": replace(BARE, tv_per_day=0, rhythm="office", schedule="office", burst=300),
     "outsize": BARE,
     "coupon": replace(FULL, tv_per_day=100, keyed_per_day=10, spots_per_day=8, stations=2),
-    "daily": replace(
-        BARE, days=28, tv_per_day=5, background_per_day=5, response_precision_s=86_400
-    ),
+    "daily": replace(BARE, tv_per_day=5, background_per_day=5, response_precision_s=86_400),
 }
 NOON = pd.Timestamp("2025-03-10 12:00", tz="UTC")
 

@@ -1,26 +1,21 @@
-with responses as (
+with settings as (
+    select * from {{ ref('settings') }}
+),
+
+responses as (
     select
         staged.*,
         links.customer_row,
+        timezone(settings.timezone, staged.responded_at) as local_clock,
         floor(epoch(staged.responded_at))::bigint as responded_s,
         upper(staged.tracking_key) as match_key
     from {{ ref('stg_responses') }} as staged
     inner join {{ ref('int_response_links') }} as links using (response_uid)
+    cross join settings
 ),
 
 windows as (
     select * from {{ ref('int_response_windows') }}
-),
-
-settings as (
-    select * from {{ ref('settings') }}
-),
-
-clocked as (
-    select
-        *,
-        median(responded_s % 3600) over (partition by brand, channel) as usual_s
-    from responses
 ),
 
 -- Fewer than 20 round times may be chance, or a test typed by hand.
@@ -29,14 +24,14 @@ grains as (
         brand,
         channel,
         case
-            when count(distinct responded_s) < 20 then 1
-            when avg((responded_s % 3600 = usual_s)::integer) > 0.9 then 3600
+            when count(*) < 20 then 1
+            when avg((epoch(local_clock) % 3600 = 0)::integer) > 0.9 then 3600
             when bool_and(responded_s % 900 = 0) then 900
             when bool_and(responded_s % 300 = 0) then 300
             when bool_and(responded_s % 60 = 0) then 60
             else 1
         end as grain_s
-    from clocked
+    from responses
     group by all
 ),
 
@@ -98,7 +93,7 @@ select
     timed.response_id,
     timed.brand,
     timed.responded_at,
-    timezone(settings.timezone, timed.responded_at) as local_clock,
+    timed.local_clock,
     timed.latest_s,
     timed.grain_s,
     timed.channel,
@@ -123,7 +118,6 @@ select
         when timed.latest_s < key_windows.closes_s then key_windows.lone_airing_number
     end as lone_airing_number
 from timed
-cross join settings
 asof left join last_opened
     on timed.brand = last_opened.brand and timed.latest_s >= last_opened.opens_s
 asof left join first_open

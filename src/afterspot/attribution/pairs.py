@@ -70,7 +70,7 @@ def walk(responses: ResponseTerms, out: Tallies, *model: Any) -> None:
             **{name: getattr(out, name)[rows] for name in BY_RESPONSE},
             **{name: np.zeros_like(getattr(out, name)) for name in SUMMED},
         )
-        _walk(ResponseTerms(*(column[rows] for column in responses)), part, *model)
+        _walk(ResponseTerms._make(column[rows] for column in responses), part, *model)
         return part
 
     edges = np.linspace(0, len(out.rate), chunks + 1).astype(np.int64)
