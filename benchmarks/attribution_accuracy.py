@@ -99,9 +99,14 @@ def main() -> None:
     )
     least = scores.min()
     print_table(
-        ["Simulation", "Burst marked, worst", "Background marked, worst"],
+        ["Simulation", "Burst marked, mean", "Worst", "Background marked, worst"],
         [
-            [n, f"{least.burst_marked[n]:.1%}", f"{worst.background_marked[n]:.2%}"]
+            [
+                n,
+                f"{mean.burst_marked[n]:.1%}",
+                f"{least.burst_marked[n]:.1%}",
+                f"{worst.background_marked[n]:.2%}",
+            ]
             for n in WITH_BURST
         ],
     )

@@ -80,7 +80,8 @@ class Sizes:
         self.steadiness = float(np.clip(learnt, *STEADINESS_RANGE))
         self.own = (self.steadiness + credit) / (self.steadiness + due)
         # A response raises its airing's size, which wins the airing more credit, and so on.
-        feedback = (self.steadiness + credit) / (self.steadiness + credit_square)
+        # The full ratio is that loop's gain for a small change; a whole response meets less.
+        feedback = np.sqrt((self.steadiness + credit) / (self.steadiness + credit_square))
         self.own_pull = feedback * self.expected / (self.steadiness + due)
 
     def enlarge(self, airing: int, factor: float) -> None:
