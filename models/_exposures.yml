@@ -48,6 +48,7 @@ exposures:
     owner: *owner
     depends_on:
       - ref('dim_airings')
+      - ref('dim_inputs')
       - ref('dim_run')
       - ref('fct_ad_group_bins')
       - ref('fct_ad_group_controls')
@@ -71,6 +72,8 @@ exposures:
       - ref('fct_geo_test_lift')
       - ref('fct_geo_test_markets')
       - ref('fct_imaginary_ad_error')
+      - ref('fct_input_files')
+      - ref('fct_input_rows')
       - ref('fct_lift_check')
       - ref('fct_lift_summary')
       - ref('fct_lift_timeline')

@@ -3,7 +3,6 @@
 import difflib
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from zoneinfo import available_timezones
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -11,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from afterspot import PROJECT_DIR
 from afterspot.errors import InputError
-from afterspot.inputs.settings import InputSettings
+from afterspot.inputs.settings import InputSettings, checked_zone
 
 SETTINGS_FILE = "afterspot.yml"
 
@@ -51,9 +50,7 @@ class Settings(BaseModel):
     @field_validator("timezone")
     @classmethod
     def _is_a_zone(cls, name: str | None) -> str | None:
-        if name is not None and name not in available_timezones():
-            raise ValueError("it is not a time zone name such as America/New_York or UTC")
-        return name
+        return checked_zone(name)
 
     @field_validator("max_response_lag_s")
     @classmethod

@@ -1,66 +1,190 @@
 """Loads every input into the raw schema."""
 
+import difflib
+from dataclasses import dataclass, field
+
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from afterspot.errors import InputError
-from afterspot.inputs.schema import INPUTS, RAW_SCHEMA, Input
+from afterspot.inputs import guards
+from afterspot.inputs.account import ACCOUNT_SCHEMA, Account, at_rows
+from afterspot.inputs.aliases import load_aliases, targets_of
+from afterspot.inputs.discovery import find_files, precedence
+from afterspot.inputs.files import empty_query, read_file, read_table, with_advice
+from afterspot.inputs.names import fill_brands, unify_names
+from afterspot.inputs.overlaps import drop_overlaps, keep_session_starts, replaces
+from afterspot.inputs.parts import Part, Store
+from afterspot.inputs.schema import INPUTS, RAW_SCHEMA
+from afterspot.inputs.settings import InputSettings
+from afterspot.inputs.spot_overlaps import drop_repeated_airings
+from afterspot.inputs.words import listed
 from afterspot.settings import Settings
+
+# An input with more rows stays a view over its parts or its Parquet files, and is not copied.
+MOST_ROWS_COPIED = 200_000
+_MOST_PROBLEMS_SHOWN = 20
+
+
+@dataclass
+class Loaded:
+    """`accounts` has each input's files, and under None the files that are no input."""
+
+    parts: dict[str, list[Part]] = field(default_factory=lambda: {name: [] for name in INPUTS})
+    accounts: dict[str | None, list[Account]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    def refusal(self) -> str:
+        more = len(self.problems) - _MOST_PROBLEMS_SHOWN
+        rest = [f"There are {more:,} more problems."] if more > 0 else []
+        return "\n".join(self.problems[:_MOST_PROBLEMS_SHOWN] + rest)
 
 
 def load_inputs(connection: DuckDBPyConnection, settings: Settings) -> pa.Table:
     """Write each input to the raw schema, and return the account."""
-    connection.execute(f"create schema if not exists {RAW_SCHEMA}")
-    given = [_load(connection, settings, spec) for spec in INPUTS.values()]
-    if not any(given):
-        raise InputError(f"{settings.data_dir} holds no input.")
-    branded = [name for name, spec in INPUTS.items() if spec.column("brand")]
-    named = " union ".join(f"select brand from {RAW_SCHEMA}.{name}" for name in branded)
-    brands = connection.sql(f"from ({named}) where brand is not null").fetchall()
-    for name in set(branded) - {"customers"}:
-        connection.execute(
-            f"update {RAW_SCHEMA}.{name} set brand = ? where brand is null",
-            brands[0] if brands else ["default"],
-        )
-    return pa.table({"input": list(INPUTS), "is_given": given})
-
-
-def _load(connection: DuckDBPyConnection, settings: Settings, spec: Input) -> bool:
-    paths = [
-        path
-        for pattern in (f"{spec.name}.*", f"{spec.name}/*")
-        for path in sorted(settings.data_dir.glob(pattern) if settings.data_dir else [])
+    loaded = read_inputs(connection, settings)
+    if loaded.problems:
+        raise InputError(loaded.refusal())
+    records = [
+        {
+            "input": name,
+            "is_given": name in loaded.accounts and name is not None,
+            "files": [account.as_record() for account in loaded.accounts.get(name, [])],
+        }
+        for name in [*INPUTS, None]
     ]
-    source = "(select 1 as _ limit 0)"
-    if paths:
-        reader = "read_parquet" if paths[0].suffix == ".parquet" else "read_csv"
-        source = f"{reader}({[str(path) for path in paths]})"
-    relation = connection.sql(f"from {source}")
-    types = dict(zip(relation.columns, map(str, relation.types), strict=True))
-    mapping = settings.inputs[spec.name].columns if spec.name in settings.inputs else {}
-    selected = []
-    for column in spec.columns:
-        header = mapping.get(column.name, column.name)
-        found = types.pop(header, None)
-        value = f'"{header}"' if found else "null"
-        if column.kind == "instant" and found == "TIMESTAMP":
-            value = f"timezone('{settings.timezone or 'UTC'}', {value})"
-        value = f"{value}::{column.sql_type}"
-        if column.default is not None:
-            value = f"coalesce({value}, {column.default!r})"
-        selected.append(f'{value} as "{column.name}"')
-    if spec.others == "attributes":
-        pairs = ", ".join(f"'{name}': \"{name}\"::varchar" for name in types)
-        selected += [
-            f"map {{{pairs}}}::map(varchar, varchar) as attributes",
-            "case when max(second(aired_at)) over () = 0 then 60 else 1 end as time_precision_s",
-        ]
-    if spec.others == "demographics" and paths:
-        selected += [f'"{name}"' for name in types]
-    selected += [f"'{paths[0].name if paths else ''}' as source_file"]
-    selected += ["row_number() over () + 1 as source_row"]
+    return pa.Table.from_pylist(records, ACCOUNT_SCHEMA)
+
+
+def read_inputs(connection: DuckDBPyConnection, settings: Settings) -> Loaded:
+    """Read all that can be read. The raw schema is complete only if there are no problems."""
+    _check_names(settings)
     connection.execute(
-        f"create or replace table {RAW_SCHEMA}.{spec.name} as "
-        f"select {', '.join(selected)} from {source}"
+        f"set session timezone = 'UTC'; drop schema if exists {RAW_SCHEMA} cascade; "
+        f"create schema {RAW_SCHEMA}"
     )
-    return bool(paths)
+    store, loaded = Store(connection), Loaded()
+    _read_files(store, settings, loaded)
+    if not loaded.problems:
+        try:
+            _reconcile(store, settings, loaded)
+        except InputError as error:
+            loaded.problems.append(str(error))
+    loaded.problems = _rejections(loaded, settings) + loaded.problems
+    if not loaded.problems:
+        _publish(store, loaded)
+    return loaded
+
+
+def _check_names(settings: Settings) -> None:
+    for name, given in settings.inputs.items():
+        if name not in INPUTS:
+            near = difflib.get_close_matches(name, INPUTS, n=1) or list(INPUTS)
+            raise InputError(f"inputs: unknown input `{name}`. Did you mean {listed(near, 20)}?")
+        targets = targets_of(INPUTS[name])
+        for options in (given, *given.files.values()):
+            if unknown := [target for target in options.columns if target not in targets]:
+                raise InputError(
+                    f"inputs.{name}.columns: `{unknown[0]}` is not a column of {name}. Write "
+                    f"`ours: yours`, where ours is one of {', '.join(targets)}."
+                )
+
+
+def _read_files(store: Store, settings: Settings, loaded: Loaded) -> None:
+    found = find_files(settings.data_dir)
+    for name, spec in INPUTS.items():
+        given = settings.inputs.get(name, InputSettings())
+        root = settings.data_dir
+        paths = {p.relative_to(root).as_posix(): p for p in found.files.get(name, []) if root}
+        if given.table:
+            found.others |= dict.fromkeys(paths, f"Not read: inputs.{name}.table is set.")
+        used = {key for source in paths for key in given.matching(source)}
+        loaded.problems += [
+            f"inputs.{name}.files: no file matches {key!r}. The files are {listed(list(paths))}."
+            for key in given.files
+            if key not in used
+        ]
+        sources = [given.table] if given.table else sorted(paths, key=precedence)
+        if not sources:
+            continue
+        aliases, problem_count = load_aliases(spec, root), len(loaded.problems)
+        for source in sources:
+            how = aliases, given.for_file(source), settings.timezone
+            try:
+                parts, tableless = (
+                    read_table(store, source, *how)
+                    if given.table
+                    else read_file(store, paths[source], source, *how)
+                )
+            except InputError as error:
+                loaded.problems.append(str(error))
+                continue
+            loaded.parts[name] += parts
+            loaded.accounts.setdefault(name, []).extend([p.account for p in parts] + tableless)
+        loaded.parts[name].sort(key=replaces)
+        if len(loaded.problems) == problem_count:
+            loaded.problems += guards.absent_mappings(loaded.parts[name], given)
+    if not loaded.accounts and not loaded.problems:
+        others = f" It holds {listed(list(found.others))}." if found.others else ""
+        raise InputError(
+            f"{settings.data_dir} holds no input. Name each file or folder after its input, "
+            f"such as spots.csv or sessions/.{others}"
+        )
+    if found.others:
+        loaded.accounts[None] = [Account(name, notes=[why]) for name, why in found.others.items()]
+
+
+def _reconcile(store: Store, settings: Settings, loaded: Loaded) -> None:
+    inputs, problems = loaded.parts, loaded.problems
+    every = [part for parts in inputs.values() for part in parts]
+    problems += guards.mixed_clocks(every, settings)
+    unify_names(store, every)
+    fill_brands(every)
+    keep_session_starts(store, inputs["sessions"])
+    for part in inputs["sessions"]:
+        problems += guards.session_problems(store, part)
+    for name, parts in inputs.items():
+        problems += guards.reject_strays(store, parts)
+        if name == "spots":
+            drop_repeated_airings(store, parts, settings.timezone or "UTC")
+        else:
+            drop_overlaps(store, parts)
+    guards.note_spend(store, inputs["spots"])
+    problems += guards.unmatched_names(store, inputs, settings.allow_rejected_rows)
+    problems += guards.unknown_controls(inputs["sessions"], settings)
+
+
+def _rejections(loaded: Loaded, settings: Settings) -> list[str]:
+    """Allowing rejected rows never lets a whole file go unread."""
+    problems = []
+    for name, accounts in loaded.accounts.items():
+        for account in accounts:
+            is_read = account.loaded_count or account.count("duplicate")
+            if name is None or (settings.allow_rejected_rows and is_read):
+                continue
+            groups = account.groups("rejected")
+            problems += [
+                with_advice(account.source_file, INPUTS[name], reason, at_rows(rows))
+                for reason, rows in groups[:5]
+            ]
+            if len(groups) > 5:
+                problems.append(
+                    f"{account.source_file}: {account.count('rejected'):,} rows are unreadable."
+                )
+    if problems and not settings.allow_rejected_rows:
+        problems.append("To build without unreadable rows, set `allow_rejected_rows: true`.")
+    return problems
+
+
+def _publish(store: Store, loaded: Loaded) -> None:
+    statements, views = [], ""
+    for name, spec in INPUTS.items():
+        parts = loaded.parts[name]
+        query = store.union([part.query for part in parts]) if parts else empty_query(spec)
+        is_large = sum(part.account.loaded_count for part in parts) > MOST_ROWS_COPIED
+        views += query if is_large else ""
+        statements.append(
+            f"create {'view' if is_large else 'table'} {RAW_SCHEMA}.{name} as {query}"
+        )
+    statements += [f"drop table if exists {table}" for table in store.tables if table not in views]
+    store.connection.execute("; ".join(["begin", *statements, "commit"]))

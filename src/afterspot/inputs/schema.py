@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal[
-    "instant", "date", "number", "money", "duration", "id", "text", "name", "postal", "choice"
-]
+Kind = Literal["instant", "date", "number", "money", "duration", "id", "name", "postal", "choice"]
 RAW_SCHEMA = "afterspot_raw"
 SQL_TYPES = {
     "instant": "TIMESTAMPTZ",
@@ -43,12 +41,21 @@ class Input:
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)
 
+    @property
+    def times(self) -> list[Column]:
+        """The dates and instants, with a start before its end."""
+        return [column for column in self.columns if column.kind in ("instant", "date")]
+
+    @property
+    def names(self) -> list[Column]:
+        return [column for column in self.columns if column.kind in ("name", "postal")]
+
 
 BRAND = Column("brand", "name")
 MARKET = Column("market", "name")
 CHANNEL = Column("channel", "name")
 STATION = Column("station", "name", required=True)
-PROGRAM = Column("program", "text")
+PROGRAM = Column("program", "name")
 COST = Column("cost", "money")
 TRACKING_KEY = Column("tracking_key", "id")
 REQUIRED_MARKET = Column("market", "name", required=True)
@@ -59,7 +66,7 @@ VIEWING_COLUMNS = (
     Column("tuned_out_at", "instant", required=True),
     Column("weight", "number", default=1),
 )
-VIEWING_KEY = ("viewer_id", "station", "tuned_in_at")
+VIEWING_KEY = ("viewer_id", "station", "tuned_in_at", "tuned_out_at")
 
 _INPUTS = (
     Input(
@@ -74,7 +81,7 @@ _INPUTS = (
             Column("impressions", "number"),
             Column("grp", "number"),
             PROGRAM,
-            Column("creative", "text"),
+            Column("creative", "name"),
             MARKET,
             TRACKING_KEY,
         ),
@@ -112,7 +119,7 @@ _INPUTS = (
         key=("brand", "customer_id"),
         others="demographics",
     ),
-    Input("population", (), others="demographics"),
+    Input("population", (Column("postal_code", "postal"),), others="demographics"),
     Input(
         "areas",
         (Column("postal_code", "postal", required=True),),
@@ -133,7 +140,7 @@ _INPUTS = (
     Input(
         "geo_tests",
         (
-            Column("test", "id", required=True),
+            Column("test", "name", required=True),
             REQUIRED_MARKET,
             Column("starts_on", "date", required=True),
             Column("ends_on", "date", required=True),

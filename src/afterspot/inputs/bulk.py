@@ -1,0 +1,278 @@
+"""Loads the plain rows of a large sheet at DuckDB's own speed.
+
+A row is plain when a cast reads it exactly as `careful` would. The others are handed to `careful`.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from afterspot.inputs import sheets, zones
+from afterspot.inputs.aliases import TIME_PARTS
+from afterspot.inputs.careful import OTHER_EVENT, SESSION_START, demographic_name
+from afterspot.inputs.cells import Cells, Grid
+from afterspot.inputs.parts import Store
+from afterspot.inputs.reading import Reading
+from afterspot.inputs.schema import Column
+from afterspot.inputs.sheets import TextSheet, TypedSheet, is_number_type
+from afterspot.inputs.values import file_decimal_mark, is_missing_sql, read_demographic, scale_of
+from afterspot.inputs.words import MISSING_TEXT, sql_name, sql_text
+
+_ISO = re.compile(r"0000-00-00(?P<clock>[ T]00:00(:00(\.0+)?)?(?P<zone>Z| UTC|[-+]00(:?00)?)?)?")
+_NEEDS_CARE = r"(?i)^[^0-9a-z]|[^!-~]|\.0+$|^(null|nan|n/a|.*total.*|.*sum|.*summe|.*toplam)$"
+
+
+@dataclass
+class Plan:
+    """`values` are the SQL of our columns, and `checks` hold for a plain row."""
+
+    reading: Reading
+    sample: Grid
+    types: list[str]
+    values: dict[str, str] = field(default_factory=dict)
+    checks: list[str] = field(default_factory=list)
+
+    def add_time(self, column: Column) -> bool:
+        places, name = self.reading.layout.columns, column.name
+        index, date_index = places[name], places.get(f"{name}.date")
+        source, kind = f"c{index}", self.types[index]
+        texts = [text for text in self.sample.column(index).distinct if text[:1].isdigit()]
+        if date_index is not None:
+            source, kind = f"(c{date_index}::varchar || ' ' || {source}::varchar)", "VARCHAR"
+            pairs = zip(
+                *(self.sample.column(n).texts.to_pylist() for n in (date_index, index)), strict=True
+            )
+            texts = [f"{day} {clock}" for day, clock in pairs if day[:1].isdigit()]
+        found = _micros(source, kind, texts, is_date=column.kind == "date")
+        if found is None:
+            return False
+        micros, has_offset = found
+        self.values[f"_{name}"] = micros
+        self.checks.append(f"_{name} >= {zones.EARLIEST} and _{name} < {zones.LATEST}")
+        if column.kind == "date":
+            self.values[name] = f"make_timestamp(_{name})::date"
+        else:
+            zone = self.reading.zone(
+                "UTC" if has_offset else None, self.reading.layout.header(name)
+            )
+            self.values[name] = f"make_timestamptz(_{name} - {zones.offset_sql(f'_{name}', zone)})"
+        return True
+
+    def number(self, index: int, alias: str, is_needed: bool) -> str:
+        source = f"c{index}"
+        self.values[alias] = f"try_cast({source} as double)"
+        if is_number_type(self.types[index]):
+            if is_needed:
+                self.checks.append(f"isfinite({alias})")
+            return f"case when isfinite({alias}) then {alias} end"
+        text = f"{source}::varchar"
+        is_sure = "true" if self.reading.decimal_mark == "." else f"not contains({text}, '.')"
+        is_blank = "false" if is_needed else f"{source} is null or {is_missing_sql(text)}"
+        self.checks.append(f"case when isfinite({alias}) then {is_sure} else {is_blank} end")
+        return f"case when isfinite({alias}) then {alias} end"
+
+    def add(self, column: Column, index: int) -> None:
+        name, text = column.name, sheets.as_text_sql(f"c{index}", self.types[index])
+        if column.sql_type == "DOUBLE":
+            is_needed = column.required or (
+                column.default == 1 and self.sample.column(index).filled.any()
+            )
+            self.values[name] = self.number(index, f"_{name}", bool(is_needed))
+            if name in ("weight", "audience_size"):
+                self.checks.append(f"coalesce(_{name} >= 0, true)")
+            return
+        # Names are tidied later, once for each spelling.
+        self.values[name] = text
+        if column.kind == "choice":
+            self.checks.append(f"coalesce({text} in {column.choices}, true)")
+        elif column.kind == "id" and not is_number_type(self.types[index]):
+            header = sql_text(self.reading.layout.headers[index])
+            is_tidy = (
+                f"not regexp_matches({text}, '{_NEEDS_CARE}') and {text} not in ('', {header})"
+            )
+            self.checks.append(f"coalesce({is_tidy}, true)")
+        if column.required:
+            self.checks.append(f"c{index} is not null")
+            if column.kind in ("name", "postal") and not is_number_type(self.types[index]):
+                header = sql_text(self.reading.layout.headers[index].lower())
+                self.checks.append(f"lower(trim({text})) not in (({header}), {_MISSING})")
+
+    def add_demographic(self, index: int) -> None:
+        header, kind = self.reading.layout.headers[index], self.types[index]
+        cells = self.sample.column(index)
+        is_numeric = is_number_type(kind) or (
+            kind == "VARCHAR"
+            and cells.filled.any()
+            and read_demographic(cells, header, self.sample, self.reading).type == pa.float64()
+        )
+        text = f"c{index}::varchar"
+        self.values[demographic_name(header, self.reading)] = (
+            self.number(index, f"_c{index}", is_needed=False)
+            if is_numeric
+            else f"case when lower(trim({text})) not in ({_MISSING}) then trim({text}) end"
+        )
+
+    def select(self, relation: str) -> str:
+        places = self.reading.layout.columns
+        ours = self.steps
+        steps = {name: sql for name, sql in self.values.items() if name in ours}
+        first = "".join(f", {sql} as {name}" for name, sql in steps.items())
+        columns = [f"{sql} as {sql_name(n)}" for n, sql in self.values.items() if n not in steps]
+        is_plain = " and ".join(f"({check})" for check in self.checks) or "true"
+        other = "false"
+        if "event_name" in places:
+            other = f"c{places['event_name']} <> '{SESSION_START}'"
+        state = f"(case when {other} then 2 when {is_plain} then 0 else 1 end)::tinyint as _state"
+        numbered = ", source_row" if "source_row" in relation.partition(" from ")[0] else ""
+        cast = f"select *{first} from ({relation})"
+        return f"select {', '.join([*columns, state])}{numbered} from ({cast})"
+
+    @property
+    def steps(self) -> set[str]:
+        """The names of the casts that are made once, for both a value and its check."""
+        ours = {f"_{column.name}" for column in self.reading.spec.columns}
+        return ours | {f"_c{index}" for index in range(len(self.types))}
+
+
+_MISSING = ", ".join(map(sql_text, MISSING_TEXT))
+
+
+def _micros(source: str, kind: str, texts: list[str], is_date: bool) -> tuple[str, bool] | None:
+    """Return SQL for microseconds, null where a value is not plain, and whether they are UTC."""
+    if kind.startswith("TIMESTAMP") or (kind == "DATE" and is_date):
+        return f"epoch_us({source})", "ZONE" in kind
+    shapes = {re.sub(r"\d", "0", text) for text in texts}
+    if shapes in ({"0" * 10}, {"0" * 13}, {"0" * 16}) and all(text < "19" for text in texts):
+        per_unit = 10 ** (16 - len(texts[0]))
+        whole = f"try_cast({source} as bigint)"
+        is_in_range = f"{whole} between 0 and {zones.LATEST // per_unit}"
+        return f"case when {is_in_range} then {whole} * {per_unit} end", True
+    found = [
+        m
+        for shape in sorted(shapes)
+        if (m := _ISO.fullmatch(shape)) and bool(m["clock"]) != is_date
+    ]
+    if not found or kind != "VARCHAR":
+        return None
+    has_offset = bool(found[0]["zone"])
+    found = [m for m in found if bool(m["zone"]) == has_offset]
+    is_shifted = any((m["zone"] or " ")[0] in "+-" for m in found)
+    is_plain = " or ".join(f"{source} like '{m[0].replace('0', '_')}'" for m in found)
+    cast = f"try_cast({source} as {'timestamptz' if is_shifted else 'timestamp'})"
+    return f"case when {is_plain} then epoch_us({cast}) end", has_offset
+
+
+def make_plan(sample: Grid, reading: Reading) -> Plan | None:
+    """Return how to cast the sheet, or None if its usual row is not plain."""
+    spec, layout, sheet = reading.spec, reading.layout, reading.sheet
+    amounts = [c for c in spec.columns if c.sql_type == "DOUBLE" and c.name in layout.columns]
+    if (
+        spec.name == "spots"
+        or reading.options.broadcast_day_start_hour
+        or any(part in layout.columns for part in TIME_PARTS)
+        or any(scale_of(layout.header(column.name)) > 1 for column in amounts)
+    ):
+        return None
+    reading.decimal_mark = file_decimal_mark(sample, reading)
+    types = sheet.types if isinstance(sheet, TypedSheet) else ["VARCHAR"] * len(layout.headers)
+    plan = Plan(reading, sample, types)
+    if not all(plan.add_time(column) for column in spec.times):
+        return None
+    if spec.name == "geo_tests":
+        plan.checks.append(f"_{spec.times[0].name} <= _{spec.times[1].name}")
+    for column in (*spec.columns, Column("session_id", "id")):
+        if column.name in layout.columns and column not in spec.times:
+            plan.add(column, layout.columns[column.name])
+    for index in layout.others if spec.others == "demographics" else []:
+        plan.add_demographic(index)
+    return plan
+
+
+def _line_count(sheet: TextSheet) -> tuple[int, int]:
+    """Return the number of lines, and how many at the end are blank."""
+    count, ending = 0, b""
+    with sheets.open_bytes(sheet.path) as stream:
+        while chunk := stream.read(2**18):
+            count += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+            ending = (ending + chunk[-256:])[-256:]
+    line_ends = ending[len(ending.rstrip(b"\r\n")) :].count(b"\n")
+    return count + (line_ends == 0), max(line_ends - 1, 0)
+
+
+def _load_directly(
+    store: Store, plan: Plan, sheet: TextSheet, skipped: int
+) -> tuple[str, str] | None:
+    """Load with DuckDB's parallel reader, if it keeps one row for each line."""
+    if sheet.encoding != "utf-8-sig":
+        return None
+    columns = ", ".join(f"c{index}: 'varchar'" for index in range(len(plan.types)))
+    source = (
+        f"read_csv({sheets.path_sql(sheet.path)}, auto_detect = false, header = false, "
+        f"skip = {skipped}, delim = {sql_text(sheet.delimiter)}, quote = '\"', escape = '\"', "
+        f"hive_partitioning = false, columns = {{{columns}}})"
+    )
+    try:
+        table = store.keep(plan.select(f"select * from {source}"))
+    except duckdb.InvalidInputException:
+        return None
+    line_count, blank_count = _line_count(sheet)
+    if store.value(f"select count(*) from {table}") != line_count - blank_count - skipped:
+        store.connection.execute(f"drop table {table}")
+        return None
+    account = plan.reading.account
+    account.row_count = line_count
+    account.leave_out(np.arange(line_count - blank_count, line_count) + 1, "skipped", "a blank row")
+    return (
+        f"select *, rowid + {skipped + 1} as source_row from {table}",
+        f"select row_number() over () + {skipped} as source_row, * from {source}",
+    )
+
+
+def _stage(store: Store, plan: Plan, sheet: TextSheet, skipped: int) -> str:
+    """Copy a file that is ragged, or not UTF-8, into a table of text."""
+    # One column more holds whatever runs past the header.
+    names = [f"c{index}" for index in range(len(plan.types) + 1)]
+    empty = ", ".join(f"null::varchar as {name}" for name in names)
+    table = store.keep(f"select 0::bigint as source_row, {empty} limit 0")
+    for grid in sheet.chunks():
+        texts = [grid.column(index).texts for index in range(len(names))]
+        chunk = pa.table([grid.row_numbers, *texts], ["source_row", *names])
+        rows = store.connection.from_arrow(chunk).filter(f"source_row > {skipped}")
+        rows.select("source_row, nullif(columns('^c'), '')").insert_into(table)
+        plan.reading.account.row_count = int(grid.row_numbers[-1])
+    plan.checks += [f"{names[-1]} is null", f"coalesce({', '.join(names)}) is not null"]
+    plan.types = [*plan.types, "VARCHAR"]
+    return f"select source_row, {', '.join(names)} from {table}"
+
+
+def load_plain_rows(store: Store, plan: Plan, skipped: int) -> tuple[str, Grid]:
+    """Return a query of the plain rows, and the text of the others."""
+    sheet, account = plan.reading.sheet, plan.reading.account
+    if isinstance(sheet, TypedSheet):
+        cells, loaded = sheet.relation, plan.select(sheet.relation)
+        loaded = loaded if sheet.is_a_file else f"from {store.keep(loaded)}"
+    else:
+        assert isinstance(sheet, TextSheet)
+        if direct := _load_directly(store, plan, sheet, skipped):
+            loaded, cells = direct
+        else:
+            cells = _stage(store, plan, sheet, skipped)
+            loaded = f"from {store.keep(plan.select(cells))}"
+    counts = dict(store.rows(f"select _state, count(*) from ({loaded}) group by all"))
+    account.row_count = account.row_count or sum(counts.values())
+    if 2 in counts:
+        others = store.row_numbers(f"select source_row from ({loaded}) where _state = 2")
+        account.leave_out(others, "skipped", OTHER_EVENT)
+    odd = Grid([Cells.of([])], np.arange(0))
+    if 1 in counts:
+        sheets.require_size(sheet.name, counts[1], len(plan.types))
+        texts = [sheets.as_text_sql(f"c{index}", kind) for index, kind in enumerate(plan.types)]
+        wanted = f"source_row in (select source_row from ({loaded}) where _state = 1)"
+        odd = sheets.fetch_grid(
+            store.connection, texts, f"({cells}) where {wanted} order by source_row"
+        )
+    condition = " where _state = 0" if set(counts) - {0} else ""
+    return f"select * exclude (_state) from ({loaded}){condition}", odd

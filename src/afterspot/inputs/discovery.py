@@ -1,0 +1,87 @@
+"""Finds each input's files in the data folder."""
+
+import difflib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from afterspot.errors import InputError
+from afterspot.inputs.aliases import ALIASES_FILE
+from afterspot.inputs.schema import INPUTS
+from afterspot.inputs.words import phrase
+
+TEXT = (".csv", ".tsv", ".txt", ".tab", ".psv")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+JSON = (".json", ".jsonl", ".ndjson")
+PARQUET = (".parquet", ".pq")
+# Formats in which logs do arrive. Passing over one would lose its airings.
+UNREADABLE = (".pdf", ".zip", ".7z", ".rar", ".xml", ".htm", ".html", ".numbers", ".avro", ".gz")
+_OURS = ("afterspot.yml", ALIASES_FILE)
+_CORRECTED = re.compile(
+    r"\b(corrected|corrections?|revised|revision|rev ?\d*|amended|korrigiert|korrektur"
+    r"|duzeltilmis|duzeltme|revize)\b"
+)
+
+
+@dataclass
+class Found:
+    files: dict[str, list[Path]] = field(default_factory=dict)
+    others: dict[str, str] = field(default_factory=dict)
+
+
+def extension(path: Path) -> str:
+    """Return the extension in lower case, looking through the `.gz` of a text file."""
+    inner = Path(path.stem).suffix.lower()
+    return inner if path.suffix.lower() == ".gz" and inner in TEXT + JSON else path.suffix.lower()
+
+
+def is_correction(source_file: str) -> bool:
+    return bool(_CORRECTED.search(phrase(source_file)))
+
+
+def precedence(source_file: str) -> tuple[bool, list[str]]:
+    """Sort files from earliest to latest: by name, with numbers as numbers, corrections last."""
+    stem = re.sub(r"\.\w+$", "", source_file.lower())
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), stem)
+    return is_correction(source_file), [padded, source_file]
+
+
+def _is_litter(name: str) -> bool:
+    """Hidden files, Office's lock files and the markers that exports leave."""
+    return name.startswith((".", "~$")) or name in ("Thumbs.db", "desktop.ini", "__MACOSX")
+
+
+def _input_name(entry: Path) -> str:
+    stem = entry.name if entry.is_dir() else entry.name.partition(".")[0]
+    return re.sub(r"[ -]", "_", stem.strip().lower())
+
+
+def find_files(data_dir: Path | None) -> Found:
+    """Return each input's files, and why every other file is not read."""
+    found = Found()
+    if data_dir is None:
+        return found
+    for entry in sorted(data_dir.iterdir()):
+        name = _input_name(entry)
+        if _is_litter(entry.name) or entry.name in _OURS:
+            continue
+        if name not in INPUTS:
+            near = [known for known in INPUTS if name.startswith(known)]
+            near = near or difflib.get_close_matches(name, INPUTS, n=1, cutoff=0.75)
+            fix = f" To read it, put it in a folder named {near[0]}." if near else ""
+            found.others[entry.name] = f"Not read: it is not named after an input.{fix}"
+            continue
+        for path in sorted(entry.rglob("*")) if entry.is_dir() else [entry]:
+            relative = path.relative_to(data_dir)
+            if path.is_dir() or any(map(_is_litter, relative.parts)):
+                continue
+            if extension(path) in TEXT + WORKBOOKS + JSON + PARQUET:
+                found.files.setdefault(name, []).append(path)
+            elif extension(path) in UNREADABLE:
+                raise InputError(
+                    f"{relative.as_posix()}: {extension(path)} files cannot be read. Replace it "
+                    "with CSV, XLSX or Parquet, or move it out of the data folder."
+                )
+            else:
+                found.others[relative.as_posix()] = "Not read: it is not a table."
+    return found

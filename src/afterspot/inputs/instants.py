@@ -1,0 +1,268 @@
+"""Reads a column of dates or instants from the one or more columns that hold it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from afterspot.errors import InputError
+from afterspot.inputs import times, zones
+from afterspot.inputs.account import at_rows
+from afterspot.inputs.cells import Cells, Fault, Grid
+from afterspot.inputs.schema import Column
+from afterspot.inputs.settings import DateOrder
+from afterspot.inputs.words import MISSING_NUMBER, phrase, shown, words
+from afterspot.inputs.zones import DAY, SECOND
+
+if TYPE_CHECKING:
+    from afterspot.inputs.reading import Reading
+
+TOO_COARSE = (
+    "An airing's response is over in minutes, so hourly or daily sessions are too coarse to "
+    "measure its lift. Export them by the minute (dateHourMinute in GA4) or give daily totals "
+    "as market_outcomes"
+)
+_TWO_WAY_DATE = r"(?:^|[^\d./-])(\d\d?)([./ -])(\d\d?)[./ -](?:\d{4}|\d\d)(?:$|[^\d./:-])"
+_TITLE_ZONE = re.compile(
+    r"(?i)(?:time ?zone|zeitzone|(?:all )?times (?:are |shown |listed |reported )*(?:in )?)"
+    r"\W*([a-z_/]+(?:[-+][\d:]+)?)"
+)
+
+
+def _attempt(read: Callable[..., times.Moment], *arguments: Any) -> times.Moment | None:
+    try:
+        return read(*arguments)
+    except ValueError:
+        return None
+
+
+def shape_of(values: list[str], header: str) -> str | None:
+    """Say what most values are: date, clock, full, or midnight (full, but always at 00:00)."""
+    prefers_clock = bool(re.search(r"\btime\b|zeit|saat", phrase(header)))
+    shapes: Counter[str] = Counter()
+    for text in values:
+        found = re.match(times.DATE_AND_CLOCK, text)
+        if found and found["date"]:
+            clock = _attempt(times.read_clock, found["clock"])
+            shapes["midnight" if clock and not clock.micros else "full"] += 1
+            continue
+        day = _attempt(times.read_date, text, "day_first")
+        day = day or _attempt(times.read_date, text, "month_first")
+        is_clock = _attempt(times.read_clock, text) and (prefers_clock or not text.isdigit())
+        if day and day.has_clock:
+            shapes["full"] += 1
+        elif is_clock and (prefers_clock or not day):
+            shapes["clock"] += 1
+        elif day:
+            shapes["date"] += 1
+    if shapes["full"]:
+        shapes["full"] += shapes.pop("midnight", 0) + shapes.pop("date", 0)
+    return shapes.most_common(1)[0][0] if shapes.total() else None
+
+
+def _split(cells: Cells) -> tuple[Cells, Cells]:
+    """Part cells into dates and clock times. A cell with no clock time is all date."""
+    found = pc.extract_regex(cells.texts, times.DATE_AND_CLOCK)
+    dates = pc.coalesce(pc.struct_field(found, "date"), cells.texts)
+    return Cells.of(dates), Cells.of(pc.struct_field(found, "clock"))
+
+
+def _joined(grid: Grid, places: list[int], separator: str, width: int = 0) -> Cells:
+    texts = [pc.replace_substring_regex(grid.column(n).texts, r"\.0$", "") for n in places]
+    padded = [pc.utf8_lpad(part, width, "0") for part in texts]
+    whole = pc.binary_join_element_wise(*padded, pa.scalar(separator, pa.large_string()))
+    return Cells.of(pc.if_else(grid.column(places[0]).filled, whole, None))
+
+
+def _orders_shown(texts: list[str]) -> dict[DateOrder, list[str]]:
+    proofs: dict[DateOrder, list[str]] = {}
+    for text in texts:
+        for first, _, second in re.findall(_TWO_WAY_DATE, text):
+            if min(int(first), int(second)) <= 12 < max(int(first), int(second)) <= 31:
+                order: DateOrder = "day_first" if int(first) > 12 else "month_first"
+                proofs.setdefault(order, []).append(text)
+    return proofs
+
+
+def _order_by_weekdays(dates: Cells, grid: Grid) -> DateOrder | None:
+    def named(text: str) -> int:
+        return next((times.WEEKDAYS[w] for w in words(text)[:1] if w in times.WEEKDAYS), -1)
+
+    def actual(order: DateOrder, text: str) -> int:
+        day = _attempt(times.read_date, text, order)
+        return times.weekday_of(day.micros) if day else -2
+
+    orders: tuple[DateOrder, ...] = ("day_first", "month_first")
+    weekdays = [dates.each(partial(actual, order), int) for order in orders]
+    is_dated = weekdays[0] >= 0
+    for cells in [dates, *(column for column in grid.columns if len(column.distinct) < 30)]:
+        if cells is not dates and sum(t.isalpha() for t in cells.distinct) == 0:
+            continue
+        stated = cells.each(named, int)
+        agreeing = [int((stated == days).sum()) for days in weekdays]
+        if max(agreeing) >= 0.8 * is_dated.sum() and min(agreeing) < max(agreeing):
+            return orders[int(np.argmax(agreeing))]
+    return None
+
+
+def _date_order(dates: Cells, grid: Grid, reading: "Reading") -> DateOrder | None:
+    two_way = [found for text in dates.distinct if (found := re.search(_TWO_WAY_DATE, text))]
+    if reading.options.date_order or not two_way:
+        return reading.options.date_order
+    proofs = _orders_shown(dates.distinct)
+    if len(proofs) == 2:
+        first, second = (texts[0] for texts in proofs.values())
+        rows = [
+            grid.row_numbers[dates.codes == dates.distinct.index(t)][0] for t in (first, second)
+        ]
+        raise InputError(
+            f"row {rows[0]} has the date {shown(first)} and row {rows[1]} has {shown(second)}, "
+            "with day and month the other way round. Correct one, or set `date_order`"
+        )
+    order = next(iter(proofs), None)
+    why = f"as {shown(proofs[order][0])} shows" if order else ""
+    if not order and (order := _order_by_weekdays(dates, grid)):
+        why = "as the weekdays show"
+    if not order and len(proofs := _orders_shown(reading.texts_of_file())) == 1:
+        [(order, [text, *_])] = proofs.items()
+        why = f"as {shown(text)} elsewhere in the file shows"
+    if not order and all(found[2] == "." for found in two_way):
+        order, why = "day_first", "as dates with dots are"
+    if order:
+        reading.account.note(f"Dates are {order.replace('_', ' ')}, {why}.")
+    return order
+
+
+def stated_zone(header: str, reading: "Reading") -> str | None:
+    """Return the zone that the file's own setting, its header or its title gives."""
+    if reading.options.timezone:
+        return reading.options.timezone
+    named = [zones.ZONE_WORDS[word] for word in words(header) if word in zones.ZONE_WORDS]
+    # Snowplow's timestamps are always UTC.
+    named += ["UTC"] * ("tstamp" in words(header))
+    for found in filter(None, map(_TITLE_ZONE.search, reading.titles)):
+        try:
+            named.append(zones.read_zone(found[1]))
+        except ValueError:
+            continue
+    if named:
+        reading.account.note(f"Times are in {named[0]}, as its header or title says.")
+    return named[0] if named else None
+
+
+def _dates_and_clocks(column: Column, grid: Grid, reading: "Reading") -> tuple[Cells, Cells, bool]:
+    places, name = reading.layout.columns, column.name
+    if name in places:
+        dates, clocks = _split(grid.column(places[name]))
+    else:
+        parts = [places[part] for part in ("hour", "minute", "second") if part in places]
+        dates = clocks = _joined(grid, parts, ":", 2) if parts else grid.column(10**6)
+    is_apart = f"{name}.date" in places or "year" in places
+    if is_apart and name in places:
+        clocks = grid.column(places[name])
+    if f"{name}.date" in places:
+        dates = _split(grid.column(places[f"{name}.date"]))[0]
+    elif is_apart:
+        dates = _joined(grid, [places[part] for part in ("year", "month", "day")], "-", 2)
+        dates = Cells.of(pc.replace_substring_regex(dates.texts, r"^(\d\d)-", r"20\1-"))
+    if "meridiem" in places and column == reading.spec.times[0]:
+        clocks = _joined(
+            Grid([clocks, grid.column(places["meridiem"])], grid.row_numbers), [0, 1], " "
+        )
+    return dates, clocks, is_apart
+
+
+def _clock_reader(clocks: Cells) -> Callable[[str], times.Moment | None]:
+    # In a column that has 52736, 1530 is 00:15:30.
+    has_seconds = bool(clocks.matches(r"^\d{5,6}$").any())
+
+    is_dotted = bool(clocks.matches(r"^([2-9]|\d\d)\.\d\d$").any())
+    is_packed = bool(clocks.matches(r"^\d{3,6}$").any())
+
+    def read(text: str) -> times.Moment | None:
+        if not is_packed and re.fullmatch(r"[1-9]\d?|0[1-9]", text):
+            raise ValueError("has no minutes. Write it as 18:27")
+        if text.lower() in MISSING_NUMBER:
+            return None
+        return times.read_clock(text, has_seconds and text.isdigit(), is_dotted)
+
+    return read
+
+
+def read_times(
+    column: Column, grid: Grid, reading: "Reading"
+) -> tuple[np.ndarray, list[Fault], np.ndarray]:
+    """Return microseconds (UTC for instants), the faults, and the rows that lack a clock time."""
+    layout, name = reading.layout, column.name
+    header = layout.header(name) if name in layout.columns else name
+    date_header = layout.header(f"{name}.date") if f"{name}.date" in layout.columns else header
+    date_cells, clock_cells, is_apart = _dates_and_clocks(column, grid, reading)
+    order = _date_order(date_cells, grid, reading)
+    days, faults = date_cells.parse(partial(times.read_date, order=order), date_header)
+    micros = date_cells.spread([day.micros if day else 0 for day in days], np.int64)
+    faults.append(Fault(~date_cells.filled, date_header, date_cells, "has no date. Fill it in"))
+    if column.kind == "date":
+        return micros // DAY * DAY, faults, np.zeros(len(grid), bool)
+
+    clocks, clock_faults = clock_cells.parse(_clock_reader(clock_cells), header)
+    since_midnight = clock_cells.spread([c.micros if c else 0 for c in clocks], np.int64)
+    has_clock = clock_cells.spread([clock is not None for clock in clocks], bool)
+    if not is_apart:
+        has_clock |= date_cells.spread([bool(day and day.has_clock) for day in days], bool)
+        # Spreadsheets show midnight as a bare date. In a text log it means that the time is lost.
+        if reading.spec.name != "spots" or reading.sheet.title:
+            has_clock |= date_cells.filled
+    lacks_clock = ~has_clock & ~np.any([np.zeros(len(grid)), *(f.rows for f in clock_faults)], 0)
+    faults += [*clock_faults, Fault(lacks_clock, header, clock_cells, "has no time. Fill it in")]
+    micros = (micros // DAY * DAY if is_apart else micros) + since_midnight
+    is_read = ~np.any([fault.rows for fault in faults], axis=0)
+
+    own_zones = np.where(
+        clock_cells.filled,
+        clock_cells.spread([(c and c.zone) or "" for c in clocks], object),
+        date_cells.spread([(day and day.zone) or "" for day in days], object),
+    )
+    is_early = is_read & (since_midnight < 6 * 3600 * SECOND)
+    if start_hour := reading.options.broadcast_day_start_hour:
+        micros += DAY * (clock_cells.filled & (since_midnight < start_hour * 3600 * SECOND))
+    elif start_hour is None and is_early.any() and re.match(r"b\w*cast", phrase(date_header)):
+        reading.account.note(
+            f"Times before 06:00 are on the date shown ({at_rows(grid.row_numbers[is_early])}). "
+            "If they belong to the next morning, set `broadcast_day_start_hour`."
+        )
+    if "timezone" in layout.columns and not reading.options.timezone:
+        cells = grid.column(layout.columns["timezone"])
+        named, zone_faults = cells.parse(zones.read_zone, layout.header("timezone"))
+        faults += zone_faults
+        own_zones = np.where(
+            own_zones == "", cells.spread([z or "" for z in named], object), own_zones
+        )
+    return _in_utc(micros, Cells.of(own_zones), is_read, header, grid, reading), faults, lacks_clock
+
+
+def _in_utc(
+    micros: np.ndarray,
+    own_zones: Cells,
+    is_read: np.ndarray,
+    header: str,
+    grid: Grid,
+    reading: "Reading",
+) -> np.ndarray:
+    for code, own_zone in enumerate(own_zones.distinct):
+        rows = is_read & (own_zones.codes == code)
+        if not rows.any():
+            continue
+        zone = reading.zone(own_zone or None, header)
+        changed = zones.in_changed_hour(micros[rows], zone)
+        if changed.any():
+            reading.account.note(
+                f"The clocks changed at the time of {at_rows(grid.row_numbers[rows][changed])}. "
+                "A repeated time is read as the first, and a skipped one as an hour later."
+            )
+        micros[rows] = zones.to_utc(micros[rows], zone)
+    return micros
