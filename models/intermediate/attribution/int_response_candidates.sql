@@ -4,7 +4,7 @@ with settings as (
 
 responses as (
     select
-        staged.*,
+        staged.* exclude (source_file, source_row),
         links.customer_row,
         timezone(settings.timezone, staged.responded_at) as local_clock,
         floor(epoch(staged.responded_at))::bigint as responded_s,
@@ -82,49 +82,55 @@ logged_keys as (
         match_key,
         true as is_logged
     from key_windows
-)
+),
+
+-- These joins sort their rows, so they are given few columns.
+moments as (
+    select
+        response_uid,
+        brand,
+        match_key,
+        latest_s
+    from timed
+),
 
 -- Airings are numbered in time order, so a response's candidates are one run of numbers.
+matched as (
+    select
+        moments.response_uid,
+        row_number() over (
+            order by moments.brand, moments.latest_s, moments.response_uid
+        )::integer as response_number,
+        coalesce(first_open.airing_number, 1) as first_airing_number,
+        case
+            when first_open.airing_number is null then 0
+            else coalesce(last_opened.airing_number, 0)
+        end as last_airing_number,
+        case
+            when moments.match_key is null then 'none'
+            when logged_keys.is_logged is null then 'unknown'
+            when moments.latest_s < key_windows.closes_s then 'on_air'
+            else 'off_air'
+        end as key_status,
+        case
+            when moments.latest_s < key_windows.closes_s then key_windows.lone_airing_number
+        end as lone_airing_number
+    from moments
+    asof left join last_opened
+        on moments.brand = last_opened.brand and moments.latest_s >= last_opened.opens_s
+    asof left join first_open
+        on moments.brand = first_open.brand and moments.latest_s < first_open.brand_closes_s
+    asof left join key_windows
+        on
+            moments.brand = key_windows.brand
+            and moments.match_key = key_windows.match_key
+            and moments.latest_s >= key_windows.opens_s
+    left join logged_keys
+        on moments.brand = logged_keys.brand and moments.match_key = logged_keys.match_key
+)
+
 select
-    row_number() over (
-        order by timed.brand, timed.latest_s, timed.response_uid
-    )::integer as response_number,
-    timed.response_uid,
-    timed.response_id,
-    timed.brand,
-    timed.responded_at,
-    timed.local_clock,
-    timed.latest_s,
-    timed.grain_s,
-    timed.channel,
-    timed.market,
-    timed.tracking_key,
-    timed.match_key,
-    timed.customer_id,
-    timed.customer_row,
-    timed.revenue,
-    coalesce(first_open.airing_number, 1) as first_airing_number,
-    case
-        when first_open.airing_number is null then 0
-        else coalesce(last_opened.airing_number, 0)
-    end as last_airing_number,
-    case
-        when timed.match_key is null then 'none'
-        when logged_keys.is_logged is null then 'unknown'
-        when timed.latest_s < key_windows.closes_s then 'on_air'
-        else 'off_air'
-    end as key_status,
-    case
-        when timed.latest_s < key_windows.closes_s then key_windows.lone_airing_number
-    end as lone_airing_number
+    matched.*,
+    timed.* exclude (response_uid, responded_s)
 from timed
-asof left join last_opened
-    on timed.brand = last_opened.brand and timed.latest_s >= last_opened.opens_s
-asof left join first_open
-    on timed.brand = first_open.brand and timed.latest_s < first_open.brand_closes_s
-asof left join key_windows
-    on
-        timed.brand = key_windows.brand
-        and timed.match_key = key_windows.match_key
-        and timed.latest_s >= key_windows.opens_s
-left join logged_keys on timed.brand = logged_keys.brand and timed.match_key = logged_keys.match_key
+inner join matched using (response_uid)

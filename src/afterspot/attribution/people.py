@@ -68,7 +68,7 @@ def _whitened(demographics: Floats) -> Floats:
     """Rotate onto uncorrelated directions, so that related demographics are not counted twice."""
     if not len(demographics):
         return np.zeros((0, 0))
-    values = demographics.clip(-3, 3)
+    values = demographics.clip(-3, 3).astype(np.float64)
     means = np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0).clip(1)
     centred = np.nan_to_num(values - means)
     variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))

@@ -1,5 +1,6 @@
 """Responses that share a lag curve and a background: one channel's, or all with a live key."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -16,6 +17,11 @@ from afterspot.attribution.timeline import Timeline, background_terms
 Kind = Literal["keyed", "unkeyed", "off_air"]
 
 
+def _keys_name_stations(airings: Airings) -> bool:
+    links = np.unique(np.c_[airings.key, airings.station][airings.key != NONE], axis=0)
+    return len(links) == len(np.unique(links[:, 0]))
+
+
 class Stream:
     """`rows` picks it out of the brand's responses."""
 
@@ -30,6 +36,9 @@ class Stream:
     ) -> None:
         self.kind, self.rows, self.airings = kind, rows, airings
         self.basis, self.timeline = basis, timeline
+        if kind == "off_air" or (kind == "keyed" and _keys_name_stations(airings)):
+            # There is nothing left for demographics to tell, and they are dear.
+            responses = replace(responses, demographics=responses.demographics[:, :0])
         self.responses = own = responses.take(rows)
         self.cell = timeline.cell_of(own.latest_s)
         grain_s = int(np.bincount(own.grain_s).argmax())

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyRelation
 from threadpoolctl import threadpool_limits
 
 from afterspot.attribution import results
-from afterspot.attribution.arrays import HOUR_S, NONE, Airings, Floats, Ints, Options, Responses
+from afterspot.attribution.arrays import HOUR_S, NONE, Airings, Ints, Options, Responses
 from afterspot.attribution.mixture import fit_brand
 from afterspot.parallel import map_tasks
 from afterspot.settings import Settings
@@ -57,7 +57,7 @@ def attribute(
         return pa.concat_tables(map_tasks(attribute_brand, responses.groupby("brand")))
 
 
-def _read_demographics(customers: DuckDBPyRelation) -> tuple[pa.Array, Floats]:
+def _read_demographics(customers: DuckDBPyRelation) -> tuple[pa.Array, np.ndarray]:
     """Return the best-filled demographics, with a last row of NaN for an unknown customer."""
     names = [name for name in customers.columns if name.startswith("z_")]
     if names:
@@ -65,7 +65,7 @@ def _read_demographics(customers: DuckDBPyRelation) -> tuple[pa.Array, Floats]:
         best = np.argsort(-np.array(counts), kind="stable")[:MOST_DEMOGRAPHICS]
         names = [names[column] for column in sorted(best)]
     table = customers.select(", ".join(["customer_row", *names])).to_arrow_table()
-    z_scores = np.full((len(table) + 1, len(names)), np.nan)
+    z_scores = np.full((len(table) + 1, len(names)), np.nan, np.float32)
     for column, name in enumerate(names):
         z_scores[:-1, column] = pc.cast(table[name], pa.float32()).to_numpy()
     return table["customer_row"].combine_chunks(), z_scores
@@ -78,7 +78,7 @@ def _codes(labels: pd.Series, known: pd.Series | None = None) -> Ints:
 
 
 def _arrays(
-    aired: pd.DataFrame, responded: pd.DataFrame, demographics: Floats
+    aired: pd.DataFrame, responded: pd.DataFrame, demographics: np.ndarray
 ) -> tuple[Airings, Responses]:
     def whole(frame: pd.DataFrame, column: str) -> Ints:
         return np.array(frame[column], dtype=np.int64)
