@@ -35,3 +35,42 @@ models:
   - name: int_keyed_airtime
     description: >
       One row per brand and station, with the impressions, cost or number of its keyed airings.
+
+unit_tests:
+  - name: a_key_names_a_station_only_when_no_other_could_have_caused_the_response
+    model: int_response_links
+    given:
+      - input: ref('settings')
+        rows: [{max_response_lag_s: 3600}]
+      - input: ref('int_customers')
+        rows: []
+      - input: ref('dim_airings')
+        format: csv
+        rows: |
+          brand,tracking_key,station,program,aired_at
+          A,own,ONE,News,2026-01-01 10:00:00+00
+          A,own,ONE,Film,2026-01-01 20:00:00+00
+          A,moved,ONE,News,2026-01-01 10:00:00+00
+          A,moved,TWO,Quiz,2026-01-01 10:30:00+00
+      - input: ref('stg_responses')
+        format: csv
+        rows: |
+          response_uid,brand,tracking_key,responded_at
+          prompt,A,own,2026-01-01 20:10:00+00
+          late,A,own,2026-01-05 00:00:00+00
+          other_brand,B,own,2026-01-01 20:10:00+00
+          before_the_move,A,moved,2026-01-01 10:29:59+00
+          both_in_window,A,moved,2026-01-01 11:00:00+00
+          one_in_window,A,moved,2026-01-01 11:00:01+00
+          none_in_window,A,moved,2026-01-01 11:30:01+00
+    expect:
+      format: csv
+      rows: |
+        response_uid,station,program
+        prompt,ONE,Film
+        late,ONE,
+        other_brand,,
+        before_the_move,ONE,News
+        both_in_window,,
+        one_in_window,TWO,Quiz
+        none_in_window,,
