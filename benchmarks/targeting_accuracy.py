@@ -67,7 +67,7 @@ def match_row(name: str, options: WorldOptions) -> list[str]:
 
 def buy_list_row(name: str, options: WorldOptions) -> list[str]:
     world = simulate_world(replace(options, most_buyers=300, fewest_buyers=1))
-    buys, cuts = build_marts(world.inputs, "fct_buy_list", "fct_match_thresholds")
+    buys, backtest = build_marts(world.inputs, "fct_buy_list", "fct_match_backtest")
     buys = buys.merge(world.truth)
     priced = buys[buys["status"] == "ok"]
     true_cost = 1 / priced["responses_per_cost"]
@@ -75,14 +75,15 @@ def buy_list_row(name: str, options: WorldOptions) -> list[str]:
     guesses = priced["expected_cost_per_response"], priced["cost"] / (priced["orders"] + 0.5)
     rates = buys["response_rate"] / buys.groupby("brand")["response_rate"].transform("median")
     tests = rates[buys["recommendation"] == "test"]
-    cuts = cuts.query("score == 'match_score' and outcome == 'orders_per_spot'")
-    halves = cuts[(cuts["closer_count"] - cuts["other_count"]).between(0, 1)]
+    backtest = backtest.dropna(subset="match_rank")
+    yields = (backtest["orders"] / backtest["cost"]).groupby(backtest["brand"]).rank(pct=True)
+    foresight = -backtest.groupby("brand")["match_rank"].rank(pct=True).corr(yields)
     return [
         name,
         f"{true_cost.between(*bounds).mean():.1%} of {len(priced)}",
         *(f"{np.sqrt((np.log(guess / true_cost) ** 2).mean()):.2f}" for guess in guesses),
         f"{(tests > 1).sum()} of {len(tests)}",
-        f"{(halves['p_value'] < 0.05).sum()} of {len(halves)}",
+        f"{foresight:.2f}",
     ]
 
 
@@ -116,7 +117,7 @@ def main() -> None:
     )
     header = ["World", "Cost interval coverage", "Log error", "Log error of cost / orders"]
     print_table(
-        [*header, "Tests above the median rate", "Backtests with p < 0.05"],
+        [*header, "Tests above the median rate", "Held-out score against orders per cost"],
         [buy_list_row(name, options) for name, options in BUY_WORLDS.items()],
     )
     if data is None:

@@ -1,6 +1,8 @@
 {% set most_tests = 10 %}
 {# A test is cheap, so it needs only this share of the margin: about 90% sure at the usual level. #}
 {% set test_margin_share = 0.65 %}
+{# An audience under about 5% better than average is not worth a test, however sure that is. #}
+{% set least_test_score = 0.05 %}
 
 with evidence as (
     select * from {{ ref('int_buy_evidence') }}
@@ -15,7 +17,9 @@ joined as (
         *,
         airing_count is not null as is_bought,
         match_score - match_score_lower as margin,
-        not is_bought and match_score > {{ test_margin_share }} * margin as is_promising
+        not is_bought
+        and match_score > greatest({{ test_margin_share }} * margin, {{ least_test_score }})
+            as is_promising
     from evidence
     left join costs using (brand, station)
 ),

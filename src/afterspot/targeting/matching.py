@@ -101,7 +101,7 @@ class Matcher:
         buyer_count = int(cells.customers[is_buyer].sum())
         buyers = self._totals(is_buyer)
         gap = self._gap(buyers, buyers)
-        taste = self._taste(gap, buyer_count) or self._performance(brand)
+        taste = self._taste(brand, gap, buyer_count) or self._performance(brand)
         method, weights = "closeness", None
         if isinstance(taste, Taste):
             method, weights = "propensity", taste.weights(gap)
@@ -127,14 +127,16 @@ class Matcher:
             gap = gap - means(sums, counts)
         return np.nan_to_num(gap[..., self.evidence.scored])
 
-    def _taste(self, gap: np.ndarray, buyer_count: int) -> Taste | None:
+    def _taste(self, brand: int, gap: np.ndarray, buyer_count: int) -> Taste | None:
         given = self.evidence
+        concentration = ((self._own_buyers(brand, given.cells.customers) / buyer_count) ** 2).sum()
         if given.population_size is not None:
-            return Taste.fit(given.spread, gap, 1 / buyer_count + 1 / given.population_size)
+            sampling_share = 1 / buyer_count + 1 / given.population_size
+            return Taste.fit(given.spread, gap, sampling_share, concentration)
         customer_count = given.cells.customers[given.cells.is_first].sum()
         if customer_count - buyer_count < MIN_CUSTOMERS:
             return None
-        taste = Taste.fit(given.spread, gap, 1 / buyer_count - 1 / customer_count)
+        taste = Taste.fit(given.spread, gap, 1 / buyer_count - 1 / customer_count, concentration)
         return taste if taste.evidence >= MIN_EVIDENCE else None
 
     def _own_buyers(self, brand: int, values: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from afterspot.targeting import MIN_CUSTOMERS
 from afterspot.targeting.cells import NONE, Cells, add_up, group_by, means
 from afterspot.targeting.factors import Factors
 from afterspot.targeting.pooling import Pool, Pooled
-from afterspot.targeting.taste import Spread
+from afterspot.targeting.taste import STATION_VARIANCE, Spread
 
 # A supplied profile of unstated size is trusted as much as one of this many buyers.
 USUAL_AUDIENCE_SIZE = 1_000
@@ -119,10 +119,8 @@ def _complete(profiles: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndar
         rows = pattern == index
         slopes = np.linalg.solve(covariance[is_given][:, is_given], covariance[is_given])
         completed[rows] = profiles[rows][:, is_given] @ slopes
-        # Stations differ by about a tenth of the variance that people do.
-        unexplained[rows] = 0.1 * max(
-            1 - (slopes * covariance[is_given]).sum() / covariance.trace(), 0
-        )
+        explained = (slopes * covariance[is_given]).sum() / covariance.trace()
+        unexplained[rows] = STATION_VARIANCE * max(1 - explained, 0)
     return completed, unexplained
 
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Stations differ by about this share of the variance that people do.
+STATION_VARIANCE = 0.1
 PRIOR_VARIANCES = np.geomspace(1e-7, 1, 57)
 
 
@@ -51,8 +53,14 @@ class Taste:
     evidence: float
 
     @classmethod
-    def fit(cls, spread: Spread, gap: np.ndarray, sampling_share: float) -> "Taste":
-        """`sampling_share` is the gap's sampling variance as a share of one customer's."""
+    def fit(
+        cls, spread: Spread, gap: np.ndarray, sampling_share: float, concentration: float
+    ) -> "Taste":
+        """`sampling_share` is the gap's sampling variance as a share of one customer's.
+
+        `concentration` is the sum of the stations' squared shares of the buyers. Buyers who come
+        from a few stations may only reflect who watches those, which adds to the doubt.
+        """
         along = gap @ spread.axes
         noise = sampling_share * np.einsum("ij,ij->j", spread.axes, spread.noise @ spread.axes)
         noise = np.maximum(noise, sampling_share * spread.variances)
@@ -62,12 +70,10 @@ class Taste:
         prior_variance = chances @ PRIOR_VARIANCES / chances.sum()
         total = prior_variance * spread.variances**2 + noise
         unrelated = -0.5 * (np.log(noise) + along**2 / noise).sum()
-        return cls(
-            spread.axes,
-            prior_variance * spread.variances / total,
-            prior_variance * noise / total,
-            likelihoods.max() - unrelated,
-        )
+        gains = prior_variance * spread.variances / total
+        doubts = prior_variance * noise / total
+        doubts += gains**2 * concentration * STATION_VARIANCE * spread.variances
+        return cls(spread.axes, gains, doubts, likelihoods.max() - unrelated)
 
     def weights(self, gap: np.ndarray) -> np.ndarray:
         return (gap @ self.axes * self.gains) @ self.axes.T
