@@ -65,6 +65,8 @@ def _doubts(marts: Marts) -> list[str]:
             f"The response is much larger {words.plural(abs(hours), 'hour')}"
             f" {'later' if hours > 0 else 'earlier'} than the log says. Check its time zone."
         )
+    if marts.row("select 1 from dim_airings having not bool_or(brand = $brand)"):
+        notes.append("The log has no airings for this brand. Is it named alike in every input?")
     if check.get("status") == "no_clear_response":
         notes.append("No clear response follows the airings, so a typical shape was assumed.")
     return notes

@@ -1,5 +1,6 @@
 """A table's cells as the page shows them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,7 @@ from afterspot.report.marts import Row
 from afterspot.report.parts import DAY, TIME, Column
 
 LONGEST_TEXT = 200
-# One very dear station must not flatten every other bar.
-MOST_TIMES_REFERENCE = 3
+
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,16 @@ class Cell:
 class Scale:
     least: float
     most: float
+    # Prices are spaced by ratio, so that one very dear station does not flatten every other bar.
+    is_by_ratio: bool
 
     def place(self, value: float) -> int:
         """In percent of the cell's width, with a margin on each side."""
-        return round(5 + 90 * min(max((value - self.least) / (self.most - self.least or 1), 0), 1))
+        least, at, most = (
+            math.log(end) if self.is_by_ratio else end
+            for end in (self.least, max(value, self.least), self.most)
+        )
+        return round(5 + 90 * (at - least) / (most - least or 1))
 
 
 def bar_scales(columns: Sequence[Column], rows: list[Row]) -> dict[str, Scale]:
@@ -37,9 +43,11 @@ def bar_scales(columns: Sequence[Column], rows: list[Row]) -> dict[str, Scale]:
         if (reference := column.bar_reference) is None:
             continue
         keys = [column.key, f"{column.key}_lower", f"{column.key}_upper"]
-        ends = [0, reference, *(row[key] for row in rows for key in keys if row[key] is not None)]
-        most = min(max(ends), MOST_TIMES_REFERENCE * reference) if reference else max(ends)
-        scales[column.key] = Scale(min(ends), most)
+        ends = [reference, *(row[key] for row in rows for key in keys if row[key] is not None)]
+        if reference > 0:
+            # At least half to double, so that small differences look small.
+            ends = [reference / 2, reference * 2, *(end for end in ends if end > 0)]
+        scales[column.key] = Scale(min(ends), max(ends), is_by_ratio=reference > 0)
     return scales
 
 

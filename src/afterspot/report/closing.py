@@ -40,7 +40,7 @@ def _brand(findings: Findings) -> list[str]:
     block = [_printable(", ".join(filter(None, [words.title(findings.brand), findings.period])))]
     if findings.conclusion:
         block.append(f"  {findings.conclusion}")
-    for label, lines in groupby(findings.lines(most_names=4), key=lambda line: line[0]):
+    for label, lines in groupby(findings.lines(most_names=3), key=lambda line: line[0]):
         block += [_line("" if place else label, text) for place, (_, text) in enumerate(lines)]
     return block
 

@@ -8,7 +8,7 @@ from afterspot.report import words
 from afterspot.report.marts import Marts, Row
 
 # The workbook's share of a long table, for all brands together. The marts have the rest.
-MOST_ROWS = 10_000
+MOST_ROWS = 20_000
 
 # Every table is in the workbook. On the page it may be open, or closed until clicked.
 Place = Literal["open", "closed", "workbook"]

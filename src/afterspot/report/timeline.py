@@ -119,10 +119,11 @@ def _pack(values: Floats, resolution: float) -> dict[str, Any]:
     A change's lowest bit is its sign, and code 0 is a missing value. All first bytes come before
     all second bytes, and so on, which leaves long runs of zeros.
     """
-    is_known = ~np.isnan(values)
+    is_known = np.isfinite(values)
     known = values[is_known]
     origin = np.round(known[0]) if len(known) else 0.0
-    resolution = max(resolution, np.abs(known - origin).max(initial=0) / 2**29)
+    while np.abs(known - origin).max(initial=0) > resolution * 2**29:
+        resolution *= 10
     changes = np.diff(np.round((known - origin) / resolution), prepend=0)
     codes = np.zeros(len(values), "<u4")
     codes[is_known] = 2 * np.abs(changes) + (changes >= 0)

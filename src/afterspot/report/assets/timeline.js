@@ -124,7 +124,7 @@ async function startTimeline(figure, packed) {
       dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
       xaxis: { type: "date", range: [from, to].map(toStamp), fixedrange: false, anchor: "y2" },
       yaxis: { domain: [0.36, 1], rangemode: "tozero", title: { text: `Sessions per ${view.unit}` } },
-      yaxis2: axis({ domain: [0, 0.29], rangemode: "tozero", title: { text: "Airing's lift" } }),
+      yaxis2: axis({ domain: [0, 0.29], tickformat: ",~r", rangemode: "tozero", title: { text: "Airing's lift" } }),
     });
   }
 

@@ -37,12 +37,14 @@ PLACES: dict[str, Place] = {
     "week": "closed",
 }
 MOST_VALUES = 300
+AS_BOUGHT = (
+    "Each row is judged as it was bought, so a daypart or creative also reflects the stations that"
+    " it ran on."
+)
 
 
 def timeline(marts: Marts) -> Section | None:
-    if not marts.row(
-        "select 1 from fct_airing_lift where brand = $brand and lift is not null limit 1"
-    ):
+    if not marts.row("select 1 from fct_lift_timeline where brand = $brand limit 1"):
         return None
     airings = query_table(
         marts,
@@ -135,15 +137,17 @@ def comparisons(marts: Marts) -> Section | None:
         for dimension, values in groupby(rows, key=lambda row: row["dimension"])
         for table in _comparison(dimension, list(values), total)
     ]
-    return Section("What worked", _comparison_lead(total), tables)
+    return Section("What worked", [_benchmark(total), AS_BOUGHT], tables)
 
 
 def _comparison(dimension: str, rows: list[Row], total: Row) -> list[Table]:
     is_trusted = total["placebo_verdict"] != "fail"
+    if dimension == "week":
+        rows.sort(key=lambda row: row["value"])
     for row in rows:
         row["value"] = words.dimension_value(dimension, row["value"])
     columns = [Column(dimension.capitalize(), "value")]
-    if is_trusted and total["cost"] is not None:
+    if is_trusted and total["cost"] is not None and dimension != "week":
         columns.append(Column("Verdict", "verdict", VERDICT))
     if total["cost_per_lift"] is None:
         columns += [
@@ -159,16 +163,16 @@ def _comparison(dimension: str, rows: list[Row], total: Row) -> list[Table]:
     return [replace(table, place=PLACES.get(dimension, "workbook"), warning=warning)]
 
 
-def _comparison_lead(total: Row) -> list[str]:
+def _benchmark(total: Row) -> str:
+    if total["cost_per_lift"] is None:
+        return "Each bar spans an interval. Where it crosses the dashed line, lift may be zero."
     target = total["target_cost_per_lift"]
-    if target is None:
-        return ["Each bar spans an interval. Where it crosses the dashed line, lift may be zero."]
     source = "the brand's average" if target == total["cost_per_lift"] else "your target"
-    return [
-        f"The dashed line is {source}, {words.money(target)} per extra session. A verdict says buy"
-        " more or less only when the difference from it is clear. No cost per session is given"
-        " where the lift may be zero."
-    ]
+    return (
+        f"Each bar spans an interval, and the dashed line is {source}, {words.money(target)} per"
+        " extra session. Left of it is cheaper. A verdict says buy more or less only when the"
+        " difference is clear, and no cost per session is given where the lift may be zero."
+    )
 
 
 def all_brands(marts: Marts) -> Section | None:
