@@ -7,6 +7,7 @@ exposures:
       name: Afterspot
     depends_on: &report_marts
       - ref('dim_airings')
+      - ref('dim_inputs')
       - ref('dim_run')
       - ref('fct_airing_audience')
       - ref('fct_airing_channel_lift')
@@ -17,13 +18,13 @@ exposures:
       - ref('fct_break_retention')
       - ref('fct_buy_list')
       - ref('fct_daily_responses')
-      - ref('fct_demographic_columns')
       - ref('fct_geo_test_days')
       - ref('fct_geo_test_lift')
+      - ref('fct_input_files')
+      - ref('fct_input_rows')
       - ref('fct_lift_check')
       - ref('fct_lift_summary')
       - ref('fct_lift_timeline')
-      - ref('fct_market_matches')
       - ref('fct_match_reasons')
       - ref('fct_match_thresholds')
       - ref('fct_response_attribution')

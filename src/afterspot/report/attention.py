@@ -27,34 +27,56 @@ def brand_attention(marts: Marts) -> list[str]:
 
 
 def run_attention(marts: Marts) -> list[str]:
-    notes = []
-    if problems := marts.row("select count(*) as rows from fct_viewing_problems")["rows"]:
-        notes.append(
-            f"Overlapping or impossible viewing and breaks: {words.plural(problems, 'row')}"
-            " (see fct_viewing_problems)."
-        )
-    return notes
+    problems = marts.row("select count(*) as rows from fct_viewing_problems")["rows"]
+    viewing = (
+        f"Overlapping or impossible viewing and breaks: {words.plural(problems, 'row')}"
+        " (see fct_viewing_problems)."
+    )
+    return [*_rows_left_out(marts), *_files(marts), *([viewing] if problems else [])]
 
 
 def skipped(marts: Marts) -> list[tuple[str, str]]:
     """Each area whose marts are empty for lack of an input, and that input."""
-    found = marts.row("""
-        select exists (from dim_airings) as spots,
-            exists (from fct_airing_lift where status != 'no_sessions') as sessions,
-            exists (from fct_daily_responses) as responses,
-            exists (from fct_geo_test_lift) as geo_tests,
-            exists (from fct_market_matches) as market_outcomes,
-            exists (from fct_break_reach) as breaks,
-            exists (from fct_break_reach where status = 'ok') as viewing,
-            exists (from fct_demographic_columns) as customers,
-            exists (from fct_station_match) as station_profiles
-    """)
-    given = {name for name, is_found in found.items() if is_found}
+    given = {row["input"] for row in marts.rows("select input from dim_inputs where is_given")}
     lacking = {
         area: [" or ".join(group) for group in groups if given.isdisjoint(group)]
         for area, groups in NEEDS.items()
     }
     return [(area, f"no {', no '.join(inputs)}") for area, inputs in lacking.items() if inputs]
+
+
+def _rows_left_out(marts: Marts) -> list[str]:
+    inputs = marts.rows("""
+        select input, sum(rejected_count) as rejected, sum(duplicate_count) as repeated
+        from fct_input_files group by input order by input
+    """)
+    causes = {"rejected": "could not be read", "repeated": "a later file repeats or replaces"}
+    return [
+        f"Left out: {words.plural(row[count], 'row')} of {row['input']} that {cause}"
+        " (see fct_input_rows)."
+        for count, cause in causes.items()
+        for row in inputs
+        if row[count]
+    ]
+
+
+def _files(marts: Marts) -> list[str]:
+    # Repeated rows would explain a difference, and have their own note.
+    mismatched = marts.rows("""
+        from fct_input_files where abs(stated_spend - spend) >= 1 and duplicate_count = 0
+        order by source_file
+    """)
+    totals = [
+        f"{file['source_file']} ({words.money(file['stated_spend'])} stated,"
+        f" {words.money(file['spend'])} aired)"
+        for file in mismatched
+    ]
+    unread = marts.rows("from fct_input_files where input is null order by source_file")
+    lists = {
+        "A log's own total differs from the cost of its airings": totals,
+        "Not read as any input": [file["source_file"] for file in unread],
+    }
+    return [f"{label}: {words.listing(names, 3)}." for label, names in lists.items() if names]
 
 
 def _doubts(marts: Marts) -> list[str]:
@@ -76,7 +98,7 @@ def _unmeasured(marts: Marts) -> list[str]:
     rows = marts.rows("""
         select status, count(*) as airing_count from fct_airing_lift
         where brand = $brand and lift is null
-            and exists (from fct_lift_timeline)
+            and exists (from dim_inputs where input = 'sessions' and is_given)
         group by status order by airing_count desc, status
     """)
     return [

@@ -8,8 +8,7 @@ from afterspot.report import words
 from afterspot.report.marts import Row
 from afterspot.report.parts import DAY, TIME, Column
 
-LONGEST_TEXT = 200
-
+LONGEST_TEXT = 400
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,9 @@ def cell(column: Column, row: Row, scale: Scale | None) -> Cell:
     value = row[column.key]
     if value is None:
         return Cell("\N{EN DASH}", "")
-    text = column.kind.show(value)[:LONGEST_TEXT]
+    text = column.kind.show(value)
+    if len(text) > LONGEST_TEXT:
+        text = f"{text[:LONGEST_TEXT]}\N{HORIZONTAL ELLIPSIS}"
     if not column.kind.sheet_format:
         return Cell(text, "")
     if column.kind in (DAY, TIME):

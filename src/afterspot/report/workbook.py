@@ -17,18 +17,20 @@ from afterspot.report.parts import Column, Table
 BRAND = Column("Brand", "brand")
 HEADER_ROW = 2
 LONGEST_SHEET_NAME = 31
+PROSE_WIDTH = 120
+LINE_HEIGHT = 15
 STYLES: dict[str, Row] = {
     "title": {"bold": True, "font_size": 14, "font_color": "#1D3557"},
     "note": {"italic": True, "font_color": "#5C6773"},
-    "header": {
-        "bold": True,
-        "font_color": "white",
-        "bg_color": "#1D3557",
-        "text_wrap": True,
-        "valign": "top",
-    },
     "label": {"bold": True, "valign": "top"},
     "prose": {"text_wrap": True, "valign": "top"},
+}
+HEADER = {
+    "bold": True,
+    "font_color": "white",
+    "bg_color": "#1D3557",
+    "text_wrap": True,
+    "valign": "top",
 }
 VERDICT_COLORS = {"Buy more": "#D9F2DF", "Buy less": "#FCE0DE"}
 
@@ -51,7 +53,7 @@ def _summary(sheet: Any, styles: Row, contents: Contents) -> None:
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.set_column(0, 0, 26)
-    sheet.set_column(1, 1, 110)
+    sheet.set_column(1, 1, PROSE_WIDTH)
     about = [
         ("Data", "This campaign is simulated.") if contents.run["is_simulated"] else None,
         ("Lift", words.SCOPE),
@@ -71,6 +73,7 @@ def _summary(sheet: Any, styles: Row, contents: Contents) -> None:
         for offset, (label, text) in enumerate(lines, start=1):
             sheet.write_string(at + offset, 0, label, styles["label"])
             sheet.write_string(at + offset, 1, text, styles["prose"])
+            sheet.set_row(at + offset, LINE_HEIGHT * (1 + len(text) // (PROSE_WIDTH - 15)))
         at += len(lines) + 2
 
 
@@ -90,7 +93,7 @@ def _tables_by_title(contents: Contents) -> dict[str, list[tuple[str | None, Tab
     for brand, sections in owners:
         for table in (table for section in sections for table in section.tables):
             found[table.title].append((brand if len(contents.brands) > 1 else None, table))
-    return found
+    return dict(sorted(found.items(), key=lambda item: item[1][0][1].place == "workbook"))
 
 
 def _table_sheet(
@@ -109,11 +112,12 @@ def _table_sheet(
         ]
     for place, column in enumerate(columns):
         values = [row.get(column.label) for row in rows]
-        style = book.add_format({"num_format": column.kind.sheet_format or "@"})
-        sheet.write_string(HEADER_ROW, place, column.label, styles["header"])
+        align = {"align": "right" if column.kind.sheet_format else "left", "indent": 1}
+        style = book.add_format({"num_format": column.kind.sheet_format or "@"} | align)
+        sheet.write_string(HEADER_ROW, place, column.label, book.add_format(HEADER | align))
         shown = [column.kind.show(value) for value in values[:200] if value is not None]
         widest = max(map(len, shown), default=0)
-        sheet.set_column(place, place, min(max(widest + 5, 14), 60))
+        sheet.set_column(place, place, min(max(widest + 5, 16), 60))
         for at, value in enumerate(values, start=HEADER_ROW + 1):
             _write(sheet, at, place, column, value, style)
     area = (HEADER_ROW, 0, HEADER_ROW + len(rows), len(columns) - 1)
@@ -121,7 +125,7 @@ def _table_sheet(
         rule = {"type": "cell", "criteria": "==", "value": f'"{verdict}"'}
         sheet.conditional_format(*area, rule | {"format": book.add_format({"bg_color": color})})
     sheet.autofilter(*area)
-    sheet.set_row(HEADER_ROW, 48)
+    sheet.set_row(HEADER_ROW, 4 * LINE_HEIGHT)
     sheet.freeze_panes(HEADER_ROW + 1, 2 if tables[0][0] else 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
@@ -158,15 +162,15 @@ def _sheet_columns(tables: list[tuple[str | None, Table]], level: str) -> list[C
 
 
 def _note(tables: list[tuple[str | None, Table]]) -> str:
-    cut = next((table for _, table in tables if table.is_cut), None)
-    warnings = [
-        f"{brand}: {table.warning}" if brand else table.warning
+    _, first = tables[0]
+    notes = [
+        f"Warning for {brand}: {table.warning}" if brand else table.warning
         for brand, table in tables
         if table.warning
     ]
-    return " ".join(
-        [*([f"Cut short: every row is in the mart {cut.mart}."] if cut else []), *warnings]
-    )
+    if any(table.is_cut for _, table in tables):
+        notes.append(f"Cut short: every row is in the mart {first.mart}.")
+    return " ".join([*notes, first.note]).strip()
 
 
 def _sheet_name(book: Any, title: str) -> str:

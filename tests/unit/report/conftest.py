@@ -7,9 +7,14 @@ from afterspot.simulate.marts import write_marts
 
 # Two brands that sort in this order, and stations with names that mean something to a program.
 BRANDS = ["</script><b>Acme", "=1+1"]
-STATIONS = ["<script>", "</script>", "=1+1", "<img src=x onerror=alert(1)>", "A&E", "{=2+2}"]
+STATIONS = ["<script>", "</script>", "=1+1", "<img src=x onerror=alert(1)>", "A&E", "<r>&</r>"]
 OTHER_AREAS = """
     set variable brand = '</script><b>Acme';
+    insert into dim_inputs (input, is_given)
+    values ('spots', true), ('sessions', true), ('viewing', false), ('responses', false);
+    insert into fct_input_files by name
+    select input, input || '.csv' as source_file, 200 as loaded_count, 0 as rejected_count
+    from dim_inputs where is_given;
     insert into fct_daily_responses by name
     select getvariable('brand') as brand, date '2025-03-03' + n::int as responded_on,
         4 as tv_responses, 6 as background_responses, 0 as unknown_source_responses

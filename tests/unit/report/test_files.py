@@ -52,7 +52,7 @@ def test_names_stay_text_in_the_workbook(folder):
     book = openpyxl.load_workbook(folder / "report.xlsx")
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
 
-    assert {"<script>", "=1+1", "{=2+2}"} <= {cell.value for cell in cells}
+    assert {"<script>", "=1+1", "<r>&</r>"} <= {cell.value for cell in cells}
     assert not [cell for cell in cells if cell.data_type == "f"]
 
 
@@ -106,7 +106,13 @@ def test_any_area_can_stand_alone(marts, folder, query, kept, sections):
 
 
 def test_a_failed_placebo_check_withholds_every_verdict(marts):
-    folder = written(marts("update fct_lift_check set placebo_verdict = 'fail'"))
+    folder = written(
+        marts("""
+            update fct_lift_check set placebo_verdict = 'fail';
+            update fct_buy_list
+            set recommendation = 'buy more', evidence = 'orders+lift', response_type = 'order'
+        """)
+    )
 
     assert not {"Buy more", "Buy less"} & Page(folder).texts
     assert "Verdict" not in sheet_rows(folder, "Lift by station")[0]

@@ -104,6 +104,11 @@ def test_it_lists_what_needs_attention(marts):
             update fct_airing_lift set lift = null, status = 'outside_sessions'
             where airing_id in ('0', '2', '4');
             update fct_lift_check set better_offset_h = -3;
+            update fct_input_files set rejected_count = 7, duplicate_count = 0, spend = 90,
+                stated_spend = 100 where input = 'spots';
+            update fct_input_files set duplicate_count = 2 where input = 'sessions';
+            insert into fct_input_files (source_file) values ('spost.csv');
+            insert into fct_daily_responses (brand) values ('Acme Inc');
             insert into fct_viewing_problems (problem) values ('overlap'), ('backward');
             insert into fct_station_clock (brand, station, clock_error_s, clock_error_sd_s)
             values ('=1+1', 'Late TV', 45, 4), ('=1+1', 'Faint TV', 45, 40);
@@ -115,11 +120,27 @@ def test_it_lists_what_needs_attention(marts):
     for note in [
         "No lift was measured for 3 airings: aired outside",
         "3 hours earlier than the log says",
+        "7 rows of spots that could not be read",
+        "2 rows of sessions that a later file repeats",
+        "spots.csv (100.00 stated, 90.00 aired)",
+        "Not read as any input: spost.csv",
+        "Acme Inc Attention The log has no airings",
         "viewing and breaks: 2 rows",
         "corrected for Late TV (45 seconds late).",
         "3 hours in all, because of 1 outage",
     ]:
         assert note in text
+
+
+def test_it_names_the_input_that_each_skipped_area_lacks(marts):
+    folder = marts("update dim_inputs set is_given = true")
+
+    skipped = said(folder).split("Skipped")[1]
+
+    assert "geo tests no geo_tests audience no breaks station matches no customers" in skipped
+    assert "lift" not in skipped
+    assert "attribution" not in skipped
+    assert str(folder / "report.html") in skipped
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Which stations to buy next, and whose audiences look like the brand's buyers."""
 
 from afterspot.report import words
+from afterspot.report.advice import BUY_LIST
 from afterspot.report.findings import match_lines
 from afterspot.report.marts import Marts
 from afterspot.report.parts import (
@@ -20,44 +21,32 @@ STATION = Column("Station", "station")
 
 def next_buys(marts: Marts) -> Section | None:
     matches = _matches(marts)
-    # With lift alone to go on, the buy list would only repeat the table of stations.
-    by_orders = marts.row("""
-        select brand_cost_per_response from fct_buy_list
-        where brand = $brand and response_type = 'order' and status = 'ok' limit 1
-    """)
-    if not matches and not by_orders:
-        return None
-    lead = [*match_lines(marts), *_backtest(marts)]
-    return Section("Stations to buy", lead, [*_buy_list(marts, bool(by_orders)), *matches])
-
-
-def _buy_list(marts: Marts, is_by_orders: bool) -> list[Table]:
     facts = marts.row("""
         select max(brand_cost_per_response) as average,
-            exists (from fct_lift_check where brand = $brand and placebo_verdict = 'fail') as failed
+            bool_or(response_type = 'order') as by_orders
         from fct_buy_list where brand = $brand
     """)
-    if facts["failed"] and not is_by_orders:
-        return []
-    price = f"Expected cost per {'response' if is_by_orders else 'extra session'}"
-    return query_table(
+    # With lift alone to go on, the buy list would only repeat the table of stations.
+    if not matches and not facts["by_orders"]:
+        return None
+    price = f"Expected cost per {'response' if facts['by_orders'] else 'extra session'}"
+    buy_list = query_table(
         marts,
         "Buy list",
         "fct_buy_list",
-        """
-        select * replace (replace(evidence, '+', ', ') as evidence)
-        from fct_buy_list where brand = $brand order by buy_rank
-        """,
+        f"select *, replace(evidence, '+', ', ') as sources {BUY_LIST} order by buy_rank",
         [
             STATION,
             Column("Advice", "recommendation", VERDICT),
             Column(price, "expected_cost_per_response", MONEY, True, facts["average"]),
-            Column("Evidence", "evidence"),
+            Column("Evidence", "sources"),
             COST,
             AIRINGS,
         ],
-        "What to expect from buying each station again. The dashed line is the brand's average.",
+        "What to expect from buying each station again, beside the brand's average.",
     )
+    lead = [*match_lines(marts), *_backtest(marts)]
+    return Section("Stations to buy", lead, [*buy_list, *matches])
 
 
 def _matches(marts: Marts) -> list[Table]:

@@ -4,7 +4,7 @@ from afterspot.report import words
 from afterspot.report.attention import CLOCK_IS_OFF, brand_attention, run_attention
 from afterspot.report.findings import PLACEBO
 from afterspot.report.marts import Marts
-from afterspot.report.parts import CODE, TIME, WHOLE, Column, Section, query_table
+from afterspot.report.parts import CODE, MONEY, TIME, WHOLE, Column, Section, query_table
 
 FILE = Column("File", "source_file")
 ROW = Column("Row", "source_row", WHOLE)
@@ -64,6 +64,38 @@ def _placebo(marts: Marts) -> list[str]:
 
 
 def inputs(marts: Marts) -> Section:
+    files = query_table(
+        marts,
+        "Files read",
+        "fct_input_files",
+        "from fct_input_files order by rejected_count desc, input, source_file",
+        [
+            FILE,
+            Column("Rows", "row_count", WHOLE),
+            Column("Used", "loaded_count", WHOLE),
+            Column("Repeats", "duplicate_count", WHOLE),
+            Column("Skipped", "skipped_count", WHOLE),
+            Column("Rejected", "rejected_count", WHOLE),
+            Column("Cost", "spend", MONEY),
+            Column("Assumed", "notes"),
+        ],
+    )
+    left_out = query_table(
+        marts,
+        "Rows left out",
+        "fct_input_rows",
+        """
+        from fct_input_rows where disposition != 'loaded'
+        order by disposition != 'rejected', source_file, row_count desc, row_numbers
+        """,
+        [
+            FILE,
+            Column("Left out as", "disposition"),
+            Column("Why", "reason"),
+            Column("Rows", "row_count", WHOLE),
+            Column("Row numbers", "row_numbers"),
+        ],
+    )
     problems = query_table(
         marts,
         "Viewing problems",
@@ -71,4 +103,4 @@ def inputs(marts: Marts) -> Section:
         "from fct_viewing_problems order by source_file, source_row, problem",
         [FILE, ROW, Column("Problem", "problem", CODE), Column("The row was", "action", CODE)],
     )
-    return Section("Inputs", run_attention(marts), problems)
+    return Section("Inputs", run_attention(marts), [*files, *left_out, *problems])

@@ -69,11 +69,10 @@ def _totals(marts: Marts) -> list[Table]:
             COST,
             AIRINGS,
         ]
-        note = "The dashed line is the brand's average." if average else ""
         title = f"Responses by {dimension}"
         tables += [
             replace(table, place="open" if dimension == "station" else "closed")
-            for table in rows_table(title, "fct_attribution_summary", values, columns, note)
+            for table in rows_table(title, "fct_attribution_summary", values, columns)
         ]
     return tables
 
