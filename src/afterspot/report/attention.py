@@ -96,10 +96,11 @@ def _doubts(marts: Marts) -> list[str]:
 
 def _unmeasured(marts: Marts) -> list[str]:
     rows = marts.rows("""
-        select status, count(*) as airing_count from fct_airing_lift
-        where brand = $brand and lift is null
+        select coalesce(status, 'no_sessions') as status, count(*) as airing_count
+        from dim_airings as airings left join fct_airing_lift using (airing_id)
+        where airings.brand = $brand and lift is null
             and exists (from dim_inputs where input = 'sessions' and is_given)
-        group by status order by airing_count desc, status
+        group by all order by airing_count desc, status
     """)
     return [
         f"No lift was measured for {words.plural(row['airing_count'], 'airing')}:"

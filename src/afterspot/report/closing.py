@@ -24,13 +24,13 @@ def headlines(out: Path) -> str:
         brands = [find(marts.of(brand)) for brand in marts.brands]
         blocks = [_brand(findings) for findings in brands]
         if not brands:
-            blocks.append([_line("Breaks", line) for line in break_lines(marts)])
+            blocks.append(_lines([("Breaks", line) for line in break_lines(marts)]))
         if any(findings.has_lift for findings in brands):
             blocks.append(textwrap.wrap(words.SCOPE, WIDTH))
         if notes := run_attention(marts):
-            blocks.append(["Inputs", *(_line("Attention", note) for note in notes)])
+            blocks.append(["Inputs", *_lines([("Attention", note) for note in notes])])
         if areas := skipped(marts):
-            blocks.append(["Skipped, so their marts are empty", *(_line(*area) for area in areas)])
+            blocks.append(["Skipped, so their marts are empty", *_lines(areas)])
     # Paths are never wrapped, so that they can be copied.
     paths = [f"  {label}".ljust(LABEL_WIDTH) + str(out / name) for label, name in OUTPUTS.items()]
     return "\n\n".join("\n".join(block) for block in [*blocks, ["Outputs", *paths]] if block)
@@ -40,9 +40,16 @@ def _brand(findings: Findings) -> list[str]:
     block = [_printable(", ".join(filter(None, [words.title(findings.brand), findings.period])))]
     if findings.conclusion:
         block.append(f"  {findings.conclusion}")
-    for label, lines in groupby(findings.lines(most_names=3), key=lambda line: line[0]):
-        block += [_line("" if place else label, text) for place, (_, text) in enumerate(lines)]
-    return block
+    return block + _lines(findings.lines(most_names=3))
+
+
+def _lines(labelled: list[tuple[str, str]]) -> list[str]:
+    """A label that repeats is shown once."""
+    return [
+        _line("" if place else label, text)
+        for label, lines in groupby(labelled, key=lambda line: line[0])
+        for place, (_, text) in enumerate(lines)
+    ]
 
 
 def _line(label: str, text: str) -> str:

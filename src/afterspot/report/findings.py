@@ -101,6 +101,11 @@ def find(marts: Marts) -> Findings:
     )
 
 
+def has_own_target(total: Row) -> bool:
+    """Whether verdicts are against the user's target, rather than the brand's average."""
+    return total["target_cost_per_lift"] not in (None, total["cost_per_lift"])
+
+
 def _conclusion(total: Row) -> str:
     if total["placebo_verdict"] == "fail":
         return "TV's lift could not be measured reliably."
@@ -125,15 +130,16 @@ def _cost(airings: Row) -> Figure:
 def _lift_figures(total: Row, level: str) -> list[Figure]:
     lift = f"{level} interval {words.interval(total, 'lift')}"
     figures = [Figure("Total lift", words.count(total["lift"]), lift, "sessions")]
-    label = "Cost per extra session"
+    label, target = "Cost per extra session", total["target_cost_per_lift"]
+    aim = f"; your target is {words.money(target)}" if has_own_target(total) else ""
     if total["cost_per_lift"] is not None:
         detail = f"{level} interval {words.interval(total, 'cost_per_lift', words.money)}"
         if total["costed_share"] < 1:
             detail += ", on airings with a cost and a lift"
-        figures.append(Figure(label, words.money(total["cost_per_lift"]), detail))
+        figures.append(Figure(label, words.money(total["cost_per_lift"]), detail + aim))
     elif total["cost"] is not None:
         cause = "the lift may be zero" if total["costed_share"] else "no measured airing has a cost"
-        figures.append(Figure(label, "Unknown", cause))
+        figures.append(Figure(label, "Unknown", cause + aim))
     verdict = total["placebo_verdict"]
     return [*figures, Figure("Placebo check", *PLACEBO[verdict], tone=verdict or "review")]
 

@@ -97,7 +97,7 @@ def test_a_brand_gets_only_the_sections_that_it_has_data_for(folder):
 )
 def test_any_area_can_stand_alone(marts, folder, query, kept, sections):
     names = [name for (name,) in query(folder, "show tables")]
-    emptied = [name for name in names if not re.search(f"{kept}|dim_run|input", name)]
+    emptied = [name for name in names if not re.search(f"{kept}|dim_run", name)]
 
     alone = written(marts("".join(f"delete from {name};" for name in emptied)))
 

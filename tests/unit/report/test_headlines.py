@@ -3,7 +3,7 @@ import pytest
 from afterspot.report import headlines, words
 
 TOTAL = "update fct_lift_summary set {} where dimension = 'total';"
-NO_PRICE = "cost_per_lift = null, cost_per_lift_lower = null, cost_per_lift_upper = null"
+NO_PRICE = "cost_per_lift = null, target_cost_per_lift = null"
 
 
 def said(folder):
@@ -44,6 +44,7 @@ def test_other_areas_get_a_line_each(marts):
     assert "overstate the panel's audience by about 25%" in text
     assert "Worth a test Untried stations by match: Untried TV" in text
     assert "immediate response only" in text
+    assert "target" not in text
     assert not set(text) & set("$£€")
 
 
@@ -68,6 +69,7 @@ def test_other_areas_get_a_line_each(marts):
         ),
         ("update fct_lift_check set placebo_verdict = null", "Placebo check Not run", "Passed"),
         ("update fct_lift_summary set verdict = 'hold'", "stands out clearly", "Buy "),
+        (TOTAL.format("target_cost_per_lift = 5"), "your target is 5.00", "Unknown"),
         ("update dim_airings set cost = null", "Cost Not logged", "Cost 0"),
         ("update dim_run set interval_level = 0.8", "80% interval", "95%"),
         ("update dim_airings set brand = 'a' || chr(27) || '[2J'", "a [2J", "\x1b"),
@@ -103,6 +105,7 @@ def test_it_lists_what_needs_attention(marts):
         marts("""
             update fct_airing_lift set lift = null, status = 'outside_sessions'
             where airing_id in ('0', '2', '4');
+            delete from fct_airing_lift where brand = '=1+1';
             update fct_lift_check set better_offset_h = -3;
             update fct_input_files set rejected_count = 7, duplicate_count = 0, spend = 90,
                 stated_spend = 100 where input = 'spots';
@@ -119,6 +122,7 @@ def test_it_lists_what_needs_attention(marts):
 
     for note in [
         "No lift was measured for 3 airings: aired outside",
+        "100 airings: the brand has no sessions",
         "3 hours earlier than the log says",
         "7 rows of spots that could not be read",
         "2 rows of sessions that a later file repeats",

@@ -80,7 +80,7 @@ function traces(timeline, view, dots) {
     line("Baseline plus lift", withTv, { color: "#e8590c", width: 1.5 }),
     line("Baseline", view.baseline, { color: "#1d3557", width: 1.5 }),
     {
-      name: "Airings", yaxis: "y2", mode: "markers", hoverinfo: "text", customdata: dots,
+      name: "Airings", yaxis: "y2", mode: "markers", hoverinfo: "text", customdata: dots, cliponaxis: false,
       x: ofDots(at_s).map(toStamp),
       y: ofDots(lift),
       text: dots.map((i) => describe(timeline, i).map(asLabel).join("<br>")),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from afterspot.report import charts, words
-from afterspot.report.findings import TOTALS
+from afterspot.report.findings import TOTALS, has_own_target
 from afterspot.report.marts import Marts, Row
 from afterspot.report.parts import (
     CODE,
@@ -165,9 +165,9 @@ def _comparison(dimension: str, rows: list[Row], total: Row) -> list[Table]:
 
 def _benchmark(total: Row) -> str:
     if total["cost_per_lift"] is None:
-        return "Each bar spans an interval. Where it crosses the dashed line, lift may be zero."
+        return "Each bar spans an interval. Where it reaches the dashed line, lift may be zero."
     target = total["target_cost_per_lift"]
-    source = "the brand's average" if target == total["cost_per_lift"] else "your target"
+    source = "your target" if has_own_target(total) else "the brand's average"
     return (
         f"Each bar spans an interval, and the dashed line is {source}, {words.money(target)} per"
         " extra session. Left of it is cheaper. A verdict says buy more or less only when the"

@@ -85,7 +85,7 @@ def inputs(marts: Marts) -> Section:
         "Rows left out",
         "fct_input_rows",
         """
-        from fct_input_rows where disposition != 'loaded'
+        from fct_input_rows where disposition != 'loaded' and reason != 'the header'
         order by disposition != 'rejected', source_file, row_count desc, row_numbers
         """,
         [
