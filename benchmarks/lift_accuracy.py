@@ -19,10 +19,10 @@ from benchmarks.lift_campaigns import (
     ON_REAL_TRAFFIC,
     SMALL,
     Scenario,
-    data_argument,
-    print_table,
+    print_rows,
     runnable,
 )
+from benchmarks.shared import parse_arguments
 
 CURVES = ("typical", "fast", "slow", "long_tail")
 PAPER_MEASURES = ["net_impact", "pos_impact", "cum_impact", "upper_impact"]
@@ -118,7 +118,7 @@ def summarise(name: str, runs: list[tuple[pd.DataFrame, pd.DataFrame]]) -> dict[
 
 
 def main() -> None:
-    data = data_argument(__doc__)
+    data = parse_arguments(__doc__).data
     scenarios = runnable(SCENARIOS, data)
     print(f"Totals are for the curves {', '.join(CURVES)}; with no effect, in sessions a spot.\n")
     rows = []
@@ -130,7 +130,7 @@ def main() -> None:
                 for seed, curve in enumerate(curves, start=1)
             ]
             rows.append(summarise(scenario.name, runs))
-    print_table(rows)
+    print_rows(rows)
 
 
 if __name__ == "__main__":

@@ -14,10 +14,10 @@ from benchmarks.lift_campaigns import (
     ON_REAL_TRAFFIC,
     SMALL,
     Scenario,
-    data_argument,
-    print_table,
+    print_rows,
     runnable,
 )
+from benchmarks.shared import parse_arguments
 
 RUNS = 40
 FAKE_RUNS = 30
@@ -124,10 +124,10 @@ def fake_stations(data: Path) -> list[dict[str, str]]:
 
 
 def main() -> None:
-    data = data_argument(__doc__)
-    print_table([calibrate(scenario, data) for scenario in runnable(SCENARIOS, data)])
+    data = parse_arguments(__doc__).data
+    print_rows([calibrate(scenario, data) for scenario in runnable(SCENARIOS, data)])
     if data:
-        print_table(fake_stations(data))
+        print_rows(fake_stations(data))
 
 
 if __name__ == "__main__":

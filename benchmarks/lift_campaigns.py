@@ -1,6 +1,5 @@
 """The campaigns that the lift benchmarks share."""
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from afterspot.simulate.campaign import Campaign, CampaignOptions, simulate_brands
+from benchmarks.shared import print_table
 
 REAL_SESSIONS_PER_DAY = 70_000
 # The first full day of the World Cup series starts at this row.
@@ -44,12 +44,5 @@ def runnable(scenarios: list[Scenario], data: Path | None) -> list[Scenario]:
     return [each for each in scenarios if data or not each.on_real_traffic]
 
 
-def data_argument(description: str | None) -> Path | None:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, help="holds real-traffic/ and real-campaign/")
-    return parser.parse_args().data
-
-
-def print_table(rows: list[dict[str, str]]) -> None:
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
-    print("\n".join(f"| {' | '.join(line)} |" for line in lines), end="\n\n", flush=True)
+def print_rows(rows: list[dict[str, str]]) -> None:
+    print_table(list(rows[0]), [list(row.values()) for row in rows])

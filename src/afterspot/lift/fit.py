@@ -149,7 +149,7 @@ def _facts(model: Model, screening: Screening, placebo: Placebo, lifts: Lifts) -
     facts = {
         "status": "ok" if screening.has_response else "no_clear_response",
         "dispersion": model.baseline.dispersion,
-        "uses_controls": model.uses_controls,
+        "uses_controls": bool(model.controls.sessions.any()),
         "better_offset_h": screening.better_offset_h or None,
         "placebo_verdict": verdict,
         "placebo_count": placebo.count,
@@ -193,7 +193,7 @@ def _minutes(model: Model, lift: Floats) -> Columns:
     timeline, system = model.timeline, model.system
     levels = model.unknowns.copy()
     levels[system.airings] = 0
-    baseline = np.maximum(system.design.T @ levels + model.from_controls, 0)
+    baseline = np.maximum(system.design.T @ levels + model.controls.sessions, 0)
     seen = np.flatnonzero(timeline.observed[: timeline.whole_bins])
     bins = np.arange(seen[0], seen[-1] + 1)
     step_s = timeline.bin_s * -(-60 // timeline.bin_s)

@@ -12,9 +12,9 @@ from scipy.ndimage import maximum_filter1d
 from afterspot.lift import clocks, curve
 from afterspot.lift.arrays import Floats, Ints, window_sum
 from afterspot.lift.baseline import Baseline
+from afterspot.lift.controls import Controls
 from afterspot.lift.inputs import Airings, Traffic
 from afterspot.lift.responses import Responses, Shapes
-from afterspot.lift.rhythm import Rhythm
 from afterspot.lift.scatter import Scatter, weigh_sizes
 from afterspot.lift.screening import Screening, screen
 from afterspot.lift.sizes import SizeModel
@@ -23,16 +23,15 @@ from afterspot.lift.system import System
 from afterspot.lift.timeline import lay_out
 
 BASELINE_ROUNDS = 4
-ROUNDS = 9
-CLOCK_ROUNDS = (2, 5)
+ROUNDS = 8
+# The dearer steps settle early, and are left out of some rounds.
+CLOCK_ROUNDS, CURVE_ROUNDS, SURGE_ROUNDS = (2, 5), (0, 1, 2, 3, 5), (2, 3, 5, 7)
 DEFAULT_MEDIAN_S = 110
 # Departures from the expected size are fitted on this much of the curve, which narrows the band.
 FITTED_SHARE = 0.97
 SETTLING_ROUNDS = 2
 SUSPECT_SDS, SURPRISE_SDS = 2.7, 3.5
 MISTIMINGS_S = (0, -40, -20, 20, 40)
-CONTROL_WINDOWS_S = (60, 300, 1200)
-CONTROL_EVIDENCE = 16.0
 
 
 class Model:
@@ -50,24 +49,11 @@ class Model:
         self.sizes: Floats = np.zeros(len(airings))
         self.allowance: Floats = np.zeros(len(airings))  # extra variance for surprising airings
         self.scale_sd = 0.0  # set when no response shows: the error of the mean size
-        self.controls = self._control_columns(traffic)
-        self.from_controls, self.from_elsewhere = np.zeros((2, len(timeline)))
-        self.uses_controls = False
+        self.controls = Controls(timeline, traffic.control)
+        self.from_elsewhere: Floats = np.zeros(len(timeline))
+        self.overfit = 0.0  # the share by which fitting noise would raise the expected sizes
         self._in_surges: Ints = np.zeros(0, int)
         self._place()
-
-    def _control_columns(self, traffic: Traffic) -> Floats | None:
-        """The control channels' departures from their own profile, over several spans."""
-        if traffic.control is None or not traffic.control.sessions.any():
-            return None
-        timeline = self.timeline
-        series = timeline.whole_series(traffic.control)[timeline.whole_bin] * timeline.share
-        usual = Rhythm(timeline, series).profile()
-        departure = (series - usual) * timeline.observed
-        widths = sorted(
-            {max(seconds // timeline.bin_s, 1) // 2 * 2 + 1 for seconds in CONTROL_WINDOWS_S}
-        )
-        return np.column_stack([window_sum(departure, width) / width for width in widths])
 
     def shapes(self, density: Floats, with_clock_doubt: bool = True) -> Shapes:
         doubt_s = self.clocks.sd_s[self.airings.station] * with_clock_doubt
@@ -97,7 +83,7 @@ class Model:
     @property
     def target(self) -> Floats:
         """The sessions that the baseline and each series' own airings have to explain."""
-        return self.timeline.sessions - self.from_controls - self.from_elsewhere
+        return self.timeline.sessions - self.controls.sessions - self.from_elsewhere
 
     def baseline_system(self, tv: Floats) -> System:
         baseline = self.baseline
@@ -110,7 +96,7 @@ class Model:
         nothing = np.zeros(len(self.timeline))
         for _ in range(BASELINE_ROUNDS):
             system = self.baseline_system(nothing)
-            self._learn_controls(system, self.target)
+            self.controls.learn(system, self.target)
             unknowns = system.fit(self.target)
             residuals = self.target - system.design.T @ unknowns
             self.baseline.learn_variances(system, unknowns, residuals, nothing, None)
@@ -127,10 +113,10 @@ class Model:
             if screening.has_response and turn in CLOCK_ROUNDS:
                 self._learn_clocks(is_fitted=True)
             self.build()
-            if screening.has_response:
-                self.learn_curve()
-            else:
+            if not screening.has_response:
                 self.learn_scale()
+            elif turn in CURVE_ROUNDS:
+                self.learn_curve()
             self.solve()
             self._learn_variances(turn, screening.has_response)
             if screening.has_response:
@@ -218,7 +204,7 @@ class Model:
         )
         self._learn_profile(self.system, self.residuals, tv)
         if turn % 3 == 2:
-            self._learn_controls(self.system, self.target - self.tv(self.expected))
+            self.controls.learn(self.system, self.target - self.tv(self.expected))
 
     def _learn_surprises(self, turn: int, tv: Floats) -> Floats:
         """Make room for airings far above their expected size. Return their surprise by knot."""
@@ -232,7 +218,7 @@ class Model:
         claimed = np.maximum(scatter.mean - self.expected, 0)
         wanted = claimed**2 * np.clip(surprise / SURPRISE_SDS**2 - 1, 0, 1)
         self.allowance = wanted if turn == 0 else (wanted + self.allowance) / 2
-        if turn >= SETTLING_ROUNDS:
+        if turn in SURGE_ROUNDS:
             shapes = self.shapes(curve.density(self.shares))
             self._in_surges, self.baseline.surges = find_surges(
                 timeline,
@@ -243,8 +229,8 @@ class Model:
                 self.target - self.tv(self.sizes),
                 self.baseline.plain_weights(tv),
             )
-            self.allowance[self._in_surges] = wanted[self._in_surges] = 0
-            self.sizes[self._in_surges] = self.expected[self._in_surges]
+        self.allowance[self._in_surges] = wanted[self._in_surges] = 0
+        self.sizes[self._in_surges] = self.expected[self._in_surges]
         rival = np.zeros(len(self.system.knots))
         knot = (position_s + 120) // (timeline.bin_s * timeline.knot_bins)
         np.maximum.at(rival, knot.astype(int), surprise * (wanted > 0))
@@ -252,16 +238,8 @@ class Model:
 
     def _learn_profile(self, system: System, residuals: Floats, tv: Floats) -> None:
         on_air = self.responses.trimmed(0.8).series(np.ones(len(self.airings)), len(tv))
-        without_tv = self.timeline.sessions - self.from_controls - tv
+        without_tv = self.timeline.sessions - self.controls.sessions - tv
         self.baseline.learn_profile(without_tv, residuals, system.weights, on_air <= 0)
-
-    def _learn_controls(self, system: System, series: Floats) -> None:
-        if self.controls is None:
-            return
-        gram = system.information(np.column_stack([self.controls, series + self.from_controls]))
-        slopes = np.linalg.lstsq(gram[:-1, :-1], gram[:-1, -1], rcond=1e-9)[0]
-        self.uses_controls = bool(slopes @ gram[:-1, -1] > CONTROL_EVIDENCE)
-        self.from_controls = self.controls @ slopes * self.uses_controls
 
     def curve_responses(self) -> Responses:
         """The responses of each of the curve's knots."""
@@ -275,7 +253,8 @@ class Model:
         # The expected sizes have followed the noise a little, which would pass for response.
         along = information @ self.shares
         strength = max(float(along @ self.shares), 1e-9)
-        evidence -= along * min(self.size_model.fitted_terms / strength, 0.5)
+        self.overfit = min(self.size_model.fitted_terms / strength, 0.5)
+        evidence -= along * self.overfit
         return columns, information, evidence
 
     def learn_curve(self) -> None:

@@ -7,7 +7,7 @@ from afterspot.lift.arrays import Flags, Floats, ratio, window_sum
 from afterspot.lift.timeline import Timeline
 
 DAY_S, DAY_MINUTES = 86_400, 1440
-SMOOTHING_MINUTES = 40
+SMOOTHING_MINUTES = 50
 # With fewer repeats than these, a rhythm cannot be told from the response itself.
 FEWEST_DAYS_FOR_SHAPE, FEWEST_HOURS, FEWEST_DAYS_FOR_SPIKES = 2, 12, 5
 
@@ -55,14 +55,16 @@ class Rhythm:
     def _learn_shape(self, sessions: Floats) -> None:
         if self._seen_s < FEWEST_DAYS_FOR_SHAPE * DAY_S * 0.9:
             return
-        top, bottom = (
-            gaussian_filter1d(values, SMOOTHING_MINUTES, mode="wrap")
-            for values in (
-                self._by_minute(sessions * self._day_weights) / self._spikes,
-                self._by_minute(self._seen.astype(float)),
+        totals = self._by_minute(sessions * self._day_weights) / self._spikes
+        counts = self._by_minute(self._seen.astype(float))
+        # Smoothing flattens the peaks, where airings also gather, so later passes restore them.
+        daily = np.ones(DAY_MINUTES)
+        for _ in range(3):
+            top, bottom = (
+                gaussian_filter1d(values, SMOOTHING_MINUTES, mode="wrap")
+                for values in (totals, counts * daily)
             )
-        )
-        daily = np.maximum(ratio(top, bottom, 1.0), 1e-3)
+            daily *= np.maximum(ratio(top, bottom, 1.0), 1e-3)
         self._daily = np.maximum(daily / daily.mean(), 0.03)
 
     def _learn_hourly(self, residuals: Floats, leverage: Floats, usual: Floats) -> None:

@@ -28,7 +28,6 @@ class Scatter:
     variance: Floats
     dud_probability: Floats
     relative_variance: float  # of the multiple
-    components: tuple[Floats, Floats, Floats]  # weights, means and variances
 
 
 @cache
@@ -74,4 +73,4 @@ def weigh_sizes(measured: Floats, error: Floats, expected: Floats, dispersion: f
     variance = (weights * (variances + (means - mean[:, None]) ** 2)).sum(axis=1)
     # The rare largest multiples are left to the allowance that each surprising airing gets.
     relative = prior @ (np.minimum(MULTIPLES, 6) - 1) ** 2 + COMPONENT_SD**2
-    return Scatter(mean, variance, weights[:, 0], float(relative), (weights, means, variances))
+    return Scatter(mean, variance, weights[:, 0], float(relative))

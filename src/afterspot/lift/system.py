@@ -14,6 +14,7 @@ from afterspot.lift.arrays import Floats, Ints
 from afterspot.lift.responses import Responses
 from afterspot.lift.timeline import Timeline
 
+CACHED_ROWS = 4096
 NO_AIRINGS = Responses(np.zeros(0, int), np.zeros(0, int), np.zeros((1, 1)))
 
 
@@ -71,6 +72,9 @@ class System:
         bins = np.repeat((first_bin - run_starts[:-1]).astype(np.int32), widths)
         bins += np.arange(len(runs), dtype=np.int32)
         self.design = sparse.csr_array((runs, bins, run_starts), shape=(len(order), length))
+        self._weighted_design = sparse.csr_array(
+            (runs * self.weights[bins], bins, run_starts), shape=self.design.shape
+        )
         reach = np.maximum.accumulate(np.searchsorted(first_bin, first_bin + widths))
         self._starts = np.append(0, np.cumsum(reach - np.arange(len(order))))
         return first_bin
@@ -83,22 +87,22 @@ class System:
         kernels.substitute(self._factor, self._starts, sides.reshape(len(sides), -1), forward)
         return sides
 
-    def _weigh(self, series: Floats) -> Floats:
-        return series * (self.weights if series.ndim == 1 else self.weights[:, None])
-
     def fit(self, series: Floats) -> Floats:
         """The unknowns that best explain a series, or each column of several."""
-        return self.half_solve(self.half_solve(self.design @ self._weigh(series), True), False)
+        return self.half_solve(self.half_solve(self._weighted_design @ series, True), False)
 
     def unexplained(self, series: Floats) -> Floats:
         """The series times the inverse of the model's covariance: its weighted residuals."""
-        return self._weigh(series - self.design.T @ self.fit(series))
+        return self.weights * (series - self.design.T @ self.fit(series))
 
     def information(self, columns: Floats) -> Floats:
         """The columns' products with each other under the inverse of the model's covariance."""
-        weighted = self._weigh(columns)
-        explained = self.half_solve(self.design @ weighted, True)
-        return columns.T @ weighted - explained.T @ explained
+        explained = self.half_solve(self._weighted_design @ columns, True)
+        products = -explained.T @ explained
+        for start in range(0, len(columns), CACHED_ROWS):
+            rows = slice(start, start + CACHED_ROWS)
+            products += columns[rows].T @ (columns[rows] * self.weights[rows, None])
+        return products
 
     @cached_property
     def _inverse(self) -> Floats:

@@ -68,7 +68,8 @@ def fit_brands(
 ) -> pa.Table:
     """One row per brand that has airings."""
     brands = list(_read_brands(airings, dimensions, traffic, session_bins, settings))
-    return pa.concat_tables([SCHEMA.empty_table(), *map_tasks(_fit_as_row, brands)])
+    rows = map_tasks(_fit_as_row, brands, settings.scheduler)
+    return pa.concat_tables([SCHEMA.empty_table(), *rows])
 
 
 def _read_brands(

@@ -6,6 +6,7 @@ there are.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaincinv, ndtr, ndtri
@@ -16,8 +17,13 @@ from afterspot.lift.model import Model
 
 DRAWS = 256
 DRAWS_AT_ONCE = 32
+# The draws take the noise, the baseline's volatility and the clocks as known, though they too were
+# estimated. The tail of the curve, and so the total, leans on them most.
+AIRING_WIDENING, CURVE_WIDENING = 1.04, 1.15
 # With no response to learn from, the curve is a guess, which makes lift unsure by this share.
 UNKNOWN_CURVE_SD = 0.3
+# Ads are then as likely to do nothing as to do anything up to about this many standard errors.
+PLAUSIBLE_SDS = 10
 
 
 @dataclass(frozen=True)
@@ -52,56 +58,85 @@ def estimate_lifts(model: Model, has_response: bool) -> Lifts:
     """Finish a fitted model."""
     rng = np.random.default_rng(0)
     model.build()
-    if has_response:
-        model.learn_curve()
-        model.solve()
-        zero = model.size_model.dead_probability(model.score, model.system.size_information())
-        columns, information, evidence = model.curve_evidence()
-        weights = _draw_curves(rng, model, information, evidence)
-        moved = (weights - model.shares).T
-        absorbed = model.system.fit(columns)[model.system.airings]
-        shared: Floats = (model.expected[:, None] - absorbed).astype(np.float32) @ moved.astype(
-            np.float32
-        )
-        curves = weights / weights.sum(axis=1, keepdims=True)
-        if_live = model.expected
-        model.expected = if_live * (1 - zero)
-        if zero.max() > 0.2:
-            model.allowance *= 1 - zero
-            model.build()
-    else:
-        model.learn_scale()
-        guess = model.size_model.expected()
-        zero = np.full(len(guess), ndtr(-model.expected.sum() / guess.sum() / model.scale_sd))
-        model.expected = np.maximum(model.expected, 0)
-        absorbed = model.system.fit(model.tv(guess))[model.system.airings]
-        shared = np.outer((guess - absorbed) * model.scale_sd, _standard(rng, 1))
-        shared += np.outer(model.expected * UNKNOWN_CURVE_SD, _standard(rng, 1))
-        curves, if_live = np.zeros((0, len(model.shares))), model.plausible()
+    finish = _finish_with_response if has_response else _finish_without_response
+    zero, scale_errors, prior_errors, curves = finish(rng, model)
     model.solve()
+    system, scatter = model.system, model.scatter()
 
-    scatter = model.scatter()
     # The linear fit's total is unbiased whatever the shape of the scatter.
-    total = max(model.sizes.sum(), 0) if model.expected.any() else 0.0
+    # But noise that raised an expected size also raised the trust in that airing's own traffic.
+    trust = system.size_variance * system.size_precision()
+    excess = 2 * model.overfit * (trust * (1 - trust)) @ model.expected
+    total = max(model.sizes.sum() - excess, 0) if model.expected.any() else 0.0
     lift = scatter.mean * total / max(scatter.mean.sum(), 1e-12)
 
-    prior_errors = np.expm1(np.clip(model.size_model.draw_log_errors(rng, DRAWS), -3, 1.5))
-    if has_response:
-        is_live = rng.random((model.airings.station.max() + 1, DRAWS))[model.airings.station]
-        prior_errors = (1 + prior_errors) * (is_live >= zero[:, None])
-    prior_errors -= prior_errors.mean(axis=1, keepdims=True)
-    prior_errors *= if_live[:, None]
-    if not has_response:
-        prior_errors -= np.outer(if_live / if_live.sum(), prior_errors.sum(axis=0))
     own, passed_on = _draw_through_system(rng, model, prior_errors)
+    # An error in an expected size matters less to the sessions that the airing did cause.
     _, error = model.measurements()
     passed_on *= (error / (error + model.baseline.dispersion * model.weighed_sizes))[:, None]
-    shared = shared.astype(np.float32) + passed_on
-    own *= np.sqrt(scatter.variance / model.system.variance(model.system.airings))[:, None]
-    sd = np.sqrt(scatter.variance + (shared**2).mean(axis=1))
-    errors = own + shared
+    shared = scale_errors + passed_on
+    own *= np.sqrt(scatter.variance / system.variance(system.airings))[:, None]
+    sd = AIRING_WIDENING * np.sqrt(scatter.variance + (shared**2).mean(axis=1))
+    errors = (own + shared).astype(np.float32)
     errors *= ratio(sd, errors.std(axis=1))[:, None]
     return Lifts(lift, sd, errors, zero, np.maximum(zero, scatter.dud_probability), curves)
+
+
+class _Finish(NamedTuple):
+    zero_probability: Floats
+    scale_errors: Floats  # draws of what the curve and overall scale do to each lift
+    prior_errors: Floats  # draws of the errors in the expected sizes
+    curves: Floats
+
+
+def _finish_with_response(rng: np.random.Generator, model: Model) -> _Finish:
+    model.learn_curve()
+    model.solve()
+    system, if_live = model.system, model.expected
+    zero = model.size_model.dead_probability(model.score, system.size_information())
+    columns, information, evidence = model.curve_evidence()
+    weights = _draw_curves(rng, model, information, evidence)
+    effects = if_live[:, None] - system.fit(columns)[system.airings]
+    moved = CURVE_WIDENING * (weights - model.shares).T
+
+    is_live = rng.random((model.airings.station.max() + 1, DRAWS)).astype(np.float32)
+    multiples = _draw_multiples(rng, model) * (is_live[model.airings.station] >= zero[:, None])
+    multiples -= multiples.mean(axis=1, keepdims=True)
+    multiples *= if_live[:, None]
+    model.expected = if_live * (1 - zero)
+    if zero.max() > 0.2:
+        model.allowance *= 1 - zero
+        model.build()
+    scale_errors = effects.astype(np.float32) @ moved.astype(np.float32)
+    return _Finish(zero, scale_errors, multiples, weights / weights.sum(axis=1, keepdims=True))
+
+
+def _finish_without_response(rng: np.random.Generator, model: Model) -> _Finish:
+    model.learn_scale()
+    guess = model.size_model.expected()
+    z_score = max(model.expected.sum() / guess.sum() / model.scale_sd, 0)
+    odds_live = np.exp(min(z_score**2 / 2, 50)) * ndtr(z_score) * 2 / PLAUSIBLE_SDS
+    zero = 1 / (1 + odds_live)
+    model.expected = guess * z_score * model.scale_sd * (1 - zero)
+    # The upper bound stays about where the traffic alone puts it.
+    model.scale_sd *= 1 + z_score * zero / 2
+
+    effect = guess - model.system.fit(model.tv(guess))[model.system.airings]
+    effects = np.column_stack([effect * model.scale_sd, model.expected * UNKNOWN_CURVE_SD])
+    sizes, multiples = model.plausible(), _draw_multiples(rng, model)
+    # How the total divides among the airings is unknown, but that leaves the total as it is.
+    multiples = multiples / (sizes @ multiples / sizes.sum()) - 1
+    return _Finish(
+        np.full(len(guess), zero),
+        effects @ _standard(rng, 2),
+        multiples * sizes[:, None],
+        np.zeros((0, len(model.shares))),
+    )
+
+
+def _draw_multiples(rng: np.random.Generator, model: Model) -> Floats:
+    """Draws of each airing's true expected size, over the fitted one."""
+    return np.exp(np.clip(model.size_model.draw_log_errors(rng, DRAWS), -3, 1.5))
 
 
 def _standard(rng: np.random.Generator, rows: int) -> Floats:
