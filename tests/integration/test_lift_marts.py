@@ -1,5 +1,7 @@
 """The lift marts of one build: a national brand and one with local airings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +20,13 @@ OUTAGE = (pd.Timestamp("2025-03-05 15:00Z"), pd.Timestamp("2025-03-05 18:00Z"))
 @pytest.fixture(scope="module")
 def campaign():
     options = CampaignOptions(
-        brands=2, days=6, spots_per_day=60, sessions_per_spot=60, stations=5, dead_stations=1, markets=3
+        brands=2,
+        days=6,
+        spots_per_day=60,
+        sessions_per_spot=60,
+        stations=5,
+        dead_stations=1,
+        markets=3,
     )
     campaign = simulate_campaign(options)
     spots, sessions = campaign.spots, campaign.sessions
@@ -26,8 +34,7 @@ def campaign():
     spots["week"] = np.where(spots.index % 2, "odd", None)
     spots["remark"] = "it's no. " + spots["spot_id"]
     sessions.loc[sessions["brand"] == "Brand A", "market"] = None
-    sessions.drop(sessions.index[sessions["started_at"].between(*OUTAGE)], inplace=True)
-    return campaign
+    return replace(campaign, sessions=sessions[~sessions["started_at"].between(*OUTAGE)])
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +75,9 @@ def test_the_summary_has_every_dimension_and_the_logs_own_columns(built):
 def test_cost_per_lift_counts_only_airings_with_both(built):
     both = built["fct_airing_lift"].dropna(subset=["cost", "lift"]).groupby("brand")
     totals = built["fct_lift_summary"].query("dimension == 'total'").set_index("brand")
-    assert list(totals["cost_per_lift"]) == pytest.approx(list(both["cost"].sum() / both["lift"].sum()))
+    assert list(totals["cost_per_lift"]) == pytest.approx(
+        list(both["cost"].sum() / both["lift"].sum())
+    )
     assert list(totals["costed_share"]) == pytest.approx(list(both.size() / 360))
     assert set(totals["verdict"]) == {"hold"}
 
@@ -94,7 +103,9 @@ def test_the_clock_curve_channels_and_check_are_published(built):
 
 def test_the_timeline_adds_up(built, campaign):
     sums = built["fct_lift_timeline"].sum(numeric_only=True)
-    assert sums["actual_sessions"] == campaign.sessions.query("channel != 'email'")["sessions"].sum()
+    assert (
+        sums["actual_sessions"] == campaign.sessions.query("channel != 'email'")["sessions"].sum()
+    )
     assert sums["tv_sessions"] == pytest.approx(built["fct_airing_lift"]["lift"].sum(), rel=0.002)
     explained = sums["baseline_sessions"] + sums["tv_sessions"]
     assert explained == pytest.approx(sums["actual_sessions"], rel=0.005)

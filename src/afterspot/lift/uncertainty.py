@@ -68,7 +68,10 @@ def estimate_lifts(model: Model, has_response: bool) -> Lifts:
     trust = system.size_variance * system.size_precision()
     excess = 2 * model.overfit * (trust * (1 - trust)) @ model.expected
     total = max(model.sizes.sum() - excess, 0) if model.expected.any() else 0.0
-    lift = scatter.mean * total / max(scatter.mean.sum(), 1e-12)
+    # Only an airing that the fit has checked against surges may go far beyond it.
+    spread = np.sqrt(system.size_variance + model.baseline.dispersion * model.plausible())
+    lift = np.minimum(scatter.mean, np.maximum(model.sizes, 0) + 6 * spread)
+    lift *= total / max(lift.sum(), 1e-12)
 
     own, passed_on = _draw_through_system(rng, model, prior_errors)
     # An error in an expected size matters less to the sessions that the airing did cause.

@@ -54,7 +54,9 @@ def test_lift_and_its_curve_are_recovered(shape):
 def test_intervals_of_stations_and_totals_cover_the_truth():
     stations, totals = [], []
     for seed in range(12):
-        campaign = simulate(seed=seed, sessions_per_day=6000, spots_per_day=40, sessions_per_spot=14)
+        campaign = simulate(
+            seed=seed, sessions_per_day=6000, spots_per_day=40, sessions_per_spot=14
+        )
         result = fit(campaign)
         truth = campaign.truth["lift"].where(result.airings["status"] == "ok")
         by_station = truth.groupby(campaign.spots["station"]).sum()
@@ -106,7 +108,9 @@ def test_local_airings_are_measured_better_on_their_own_markets():
     result = fit(campaign)
     pooled = fit(replace(campaign, sessions=campaign.sessions.drop(columns="market")))
     assert rmse(result, campaign) < 0.75 * rmse(pooled, campaign)
-    assert np.nansum(result.airings["lift"]) == pytest.approx(campaign.truth["lift"].sum(), rel=0.06)
+    assert np.nansum(result.airings["lift"]) == pytest.approx(
+        campaign.truth["lift"].sum(), rel=0.06
+    )
 
 
 def test_surges_are_not_credited_to_the_airings_that_meet_them():
@@ -120,7 +124,9 @@ def test_tv_may_be_most_of_the_traffic():
     campaign = simulate(sessions_per_day=500, spots_per_day=40, sessions_per_spot=60)
     result = fit(campaign)
     assert rmse(result, campaign) < 5
-    assert np.nansum(result.airings["lift"]) == pytest.approx(campaign.truth["lift"].sum(), rel=0.02)
+    assert np.nansum(result.airings["lift"]) == pytest.approx(
+        campaign.truth["lift"].sum(), rel=0.02
+    )
 
 
 def test_channels_share_the_lift_and_one_that_tv_cannot_move_gets_little(busy):
@@ -140,7 +146,9 @@ def test_a_log_in_the_wrong_zone_is_refused(busy, hours, named):
 def test_east_and_west_feeds_are_refused_only_when_both_are_out():
     east = simulate(spots_per_day=30)
     west = moved(east, hours=3).spots
-    both = replace(east, spots=pd.concat([east.spots, west], ignore_index=True))
+    echo = east.sessions.assign(started_at=east.sessions["started_at"] + pd.Timedelta(hours=3))
+    sessions = pd.concat([east.sessions, echo]).query("'2025-03-04 00:00Z' <= started_at < '2025-03-13 00:00Z'")
+    both = replace(east, spots=pd.concat([east.spots, west]), sessions=sessions)
     assert fit(both).facts["better_offset_h"] is None
     with pytest.raises(InputError, match="3 hours earlier"):
         fit(moved(both, hours=3))

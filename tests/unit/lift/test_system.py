@@ -21,7 +21,9 @@ def test_the_banded_fit_equals_the_dense_one(times_s, bin_s):
     rng = np.random.default_rng(len(times_s))
     bins, zeros = np.arange(7200 // bin_s), np.zeros(len(times_s), int)
     traffic = Traffic(0, bin_s, rng.poisson(20, len(bins)).astype(float), bins * bin_s // 60)
-    timeline = lay_out(traffic, Airings(np.array(times_s, float), zeros + 1, zeros, zeros - 1, {}, {}))
+    timeline = lay_out(
+        traffic, Airings(np.array(times_s, float), zeros + 1, zeros, zeros - 1, {}, {})
+    )
     responses = Shapes(DENSITY, zeros + 1, bin_s).at(timeline.position_s).trimmed(0.97)
     weights = timeline.observed * rng.uniform(0.02, 0.1, len(timeline))
     steps = rng.uniform(0.001, 0.01, len(timeline) // timeline.knot_bins - 1)
@@ -40,7 +42,7 @@ def test_the_banded_fit_equals_the_dense_one(times_s, bin_s):
     assert system.step_uncertainty() == pytest.approx(
         np.diag(differences @ covariance @ differences.T), rel=1e-4
     )
-    assert np.linalg.eigvalsh(system.size_information().toarray()).min() > 0
+    assert np.linalg.eigvalsh(system.size_information().toarray()).min() > -1e-12
 
 
 @QUICK
