@@ -24,8 +24,12 @@ BY_WORDS, SCHEDULED = 10_000, 20_000
 
 _UNIT_WORDS = {"000", "000s", "in", "usd", "eur", "gbp", "tl", "try", "local", *ZONE_WORDS}
 _TIME = r"\b(time|date|datetime|timestamp|dt|tm)\b|zeit\b|datum\b|\bsaati?\b|\btarihi?\b"
-AIRED = re.compile(r"\b(air|aired|airing|actual|act|as ?run|ran|hit|detect\w*|ist|gerceklesen)\b")
-_PLANNED = re.compile(r"\b(sch|sched\w*|plan\w*|ordered|booked|estimated|soll\w*|geplant\w*)\b")
+# Between the seed's aired times, which come first in it, and its plain ones.
+_AFTER_AIRED_ALIASES = 50
+AIRED = re.compile(
+    r"\b(air|aired|airing|actual|act|as ?run|ran|hit|exact|log|logged|detect\w*|ist|gerceklesen)\b"
+)
+PLANNED = re.compile(r"\b(sch|sched\w*|plan\w*|ordered|booked|estimated|soll\w*|geplant\w*)\b")
 _NOT_THE_AIRING = r"\b(end|period|range|week|wk|month|zone|rotation|flight|program|length|slot)\b"
 _NOT_AN_AMOUNT = r"\b(per|cpm|cpp|cpt|type|class|card|code|id|no|date|currency|rank|index)\b"
 # For spot logs, whose headers no list can exhaust: the words that suggest a column, and that veto.
@@ -70,22 +74,23 @@ class Aliases:
             return ranks
         text = phrase(header)
         ranks = ranks or _suggested(text)
-        return {
-            name: rank + SCHEDULED * bool(_PLANNED.search(text)) for name, rank in ranks.items()
-        }
+        return {name: rank + SCHEDULED * bool(PLANNED.search(text)) for name, rank in ranks.items()}
 
 
 def _suggested(text: str) -> dict[str, int]:
-    if re.search(_TIME, text) and not re.search(_NOT_THE_AIRING, text):
-        if _PLANNED.search(text):
+    suggested = {
+        target: BY_WORDS
+        for target, (suggestion, veto) in _SUGGESTIONS.items()
+        if re.search(suggestion, text) and not re.search(veto, text)
+    }
+    # A bare "Actual" is taken only if its values turn out to be times.
+    if (re.search(_TIME, text) or not suggested) and not re.search(_NOT_THE_AIRING, text):
+        if PLANNED.search(text):
             return {"aired_at": BY_WORDS}
         if AIRED.search(text):
             # Ahead of a plain "Time", which beside it is the scheduled one.
-            return {"aired_at": 1}
-    for target, (suggestion, veto) in _SUGGESTIONS.items():
-        if re.search(suggestion, text) and not re.search(veto, text):
-            return {target: BY_WORDS}
-    return {}
+            return {"aired_at": _AFTER_AIRED_ALIASES}
+    return dict(list(suggested.items())[:1])
 
 
 def _read(path: Path) -> list[tuple[str, str, str]]:

@@ -15,7 +15,7 @@ from afterspot.inputs.sheets import HEAD_ROWS
 
 _A_VALUE = r"^[-+$€£(:\s]*\d[\d\s.,:/+TZ-]*([AaPp][Mm]?)?$"
 _A_UNIT = re.compile(
-    r"(?i)[(\[].*[)\]]|[$€£%#]|'?000s?|usd|eur|s|secs?|seconds|units?|[hmsdy:/.-]{5,}|"
+    r"(?i)[(\[].*[)\]]|[$€£%#]|'?000s?|usd|eur|s|secs?|seconds|units?|[hmsdy:/.-]{5,}|-|"
 )
 
 
@@ -43,6 +43,9 @@ def _labels(grid: Grid, position: int, aliases: Aliases) -> tuple[list[str], int
     for index, word in enumerate(above):
         group = word or group
         is_repeated = keys.count(keys[index]) > 1
+        if not labels[index] and sum(map(bool, above)) > 2 and aliases.match(word):
+            labels[index] = word
+            continue
         if labels[index] and (is_repeated or (word and sum(map(bool, above)) > 1)):
             joined = f"{group} {labels[index]}".strip()
             if len(group.split()) <= 2 and aliases.match(joined):
@@ -87,6 +90,12 @@ def _first_block(grid: Grid, aliases: Aliases, options: FileSettings) -> Block:
         elif has_values[position] == 0 or (not aliases.spec.times and position < 10):
             known = _known_count(top.row(position), aliases, options)
             merits[position] = (known, width, True)
+    for position, (known, *_) in list(merits.items()):
+        # Of a header on two rows, the lower row is the one that the rows follow.
+        below = merits.get(position + 1, (0,))[0]
+        if aliases.spec.times and below >= 2 and top.row(position) != top.row(position + 1):
+            merits[position + 1] = (max(known, below), *merits[position + 1][1:])
+            del merits[position]
     if not merits:
         raise NoTableError(f"it has no header in its first {limits.HEADER_ROWS} rows. Add one")
     ranked = sorted(merits, key=merits.__getitem__, reverse=True)

@@ -97,6 +97,8 @@ def _find_furniture(
 def read_rows(grid: Grid, labels: list[str], reading: Reading) -> pa.Table:
     """Return the rows that are data, and enter all the others in the account."""
     spec, account, places = reading.spec, reading.account, reading.layout.columns
+    if spec.name == "spots":
+        grid = spot_logs.with_stations_filled_down(grid, reading)
     columns, faults, lacks_clock = _read_columns(grid, reading)
     faults = _shape_faults(grid, labels, reading) + faults if len(grid) else []
     is_left = grid.filled_counts > 0

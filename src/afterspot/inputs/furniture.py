@@ -58,10 +58,18 @@ def kind_of(row: list[str], labels: list[str], is_faulty: bool, reading: Reading
         return TOTAL
     if any(TOTAL_WORD.search(phrase(text)) for text in texts) and not any(has_digits):
         return TOTAL
-    is_lone_text = len(texts) == 1 and len(labels) > 1 and not _AMOUNT.fullmatch(texts[0])
+    width = sum(map(bool, labels))
+    is_lone_text = len(texts) == 1 and width > 1 and not _AMOUNT.fullmatch(texts[0])
+    if is_lone_text and width < 4 and len(texts[0].split()) < 3 and ":" not in texts[0]:
+        # In a narrow table, this is a row whose time is missing.
+        others = [places.get(column.name) for column in spec.columns if column not in spec.times]
+        is_lone_text = row.index(texts[0]) not in others
+    is_prose = spec.name == "spots" and 2 < len(texts) < width
+    if is_prose and not any(re.search(r"\d", text) for text in texts):
+        return NOTE
     if is_lone_text and not re.match(r"\d+[-/.]\d|\d+$", texts[0]):
         return NOTE
-    is_labelled = re.match(r"[^\d:]+:(\s|$)", texts[0]) and len(texts) <= max(2, len(labels) // 2)
+    is_labelled = re.match(r"[^\d:]+:(\s|$)", texts[0]) and len(texts) <= max(2, width // 2)
     if is_comment or is_labelled or not any(re.search(r"\w", text) for text in texts):
         return NOTE
     return None

@@ -89,20 +89,23 @@ def reject_strays(store: Store, parts: list[Part]) -> list[str]:
 
 
 def session_problems(store: Store, part: Part) -> list[str]:
-    def any_off(step_s: int) -> bool:
-        return bool(store.rows(part.where(f"epoch_us(started_at) % {step_s}000000 <> 0 limit 1")))
-
+    if (
+        "event_name" in part.reading.layout.columns
+        and part.account.row_count > 1
+        and not part.census
+    ):
+        return [f"{part.name} has no session_start events. Export those, or one row a session."]
     if any(group["least"] < 0 for group in part.census):
         rows = store.row_numbers(part.where("sessions < 0"))
         part.account.note(f"{len(rows):,} negative counts are treated as missing: {at_rows(rows)}.")
-    if not part.census or any_off(60):
+    if not part.census or store.rows(part.where("epoch_us(started_at) % 60000000 <> 0 limit 1")):
         return []
-    count, hours = store.rows(
-        f"select count(distinct started_at), count(distinct epoch(started_at) % 3600) "
-        f"from ({part.query})"
+    count, in_hour, in_half_hour = store.rows(
+        "select count(distinct s), count(distinct s % 3600), count(distinct s % 1800) "
+        f"from (select epoch(started_at) as s from ({part.query}))"
     )[0]
-    if not any_off(300) and count >= (3 if hours == 1 else 12):
-        grain = "hourly or daily" if hours == 1 else "in steps of five minutes or more"
+    if in_half_hour == 1 and count >= (3 if in_hour == 1 else 12):
+        grain = "hourly or daily" if in_hour == 1 else "half-hourly"
         return [f"{part.name}: its sessions are {grain}. {TOO_COARSE}."]
     layout, sample = part.reading.layout, part.reading.sheet.head
     if "sessions" in layout.columns or "sessions" in part.reading.options.columns or count < 12:

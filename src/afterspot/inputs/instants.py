@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from afterspot.errors import InputError
 from afterspot.inputs import times, zones
 from afterspot.inputs.account import at_rows
+from afterspot.inputs.aliases import PLANNED
 from afterspot.inputs.cells import Cells, Fault, Grid
 from afterspot.inputs.schema import Column
 from afterspot.inputs.settings import DateOrder
@@ -28,6 +29,8 @@ TOO_COARSE = (
     "as market_outcomes"
 )
 _TWO_WAY_DATE = r"(?:^|[^\d./-])(\d\d?)([./ -])(\d\d?)[./ -](?:\d{4}|\d\d)(?:$|[^\d./:-])"
+# The dates that databases put before a bare time of day.
+_NO_DATE = r"(\d\d?/\d\d?/)?(1899|1900|1970)"
 _TITLE_ZONE = re.compile(
     r"(?i)(?:time ?zone|zeitzone|(?:all )?times (?:are |shown |listed |reported )*(?:in )?)"
     r"\W*([a-z_/]+(?:[-+][\d:]+)?)"
@@ -47,13 +50,18 @@ def shape_of(values: list[str], header: str) -> str | None:
     shapes: Counter[str] = Counter()
     for text in values:
         found = re.match(times.DATE_AND_CLOCK, text)
+        if found and re.match(_NO_DATE, found["date"] or ""):
+            shapes["clock"] += 1
+            continue
         if found and found["date"]:
             clock = _attempt(times.read_clock, found["clock"])
             shapes["midnight" if clock and not clock.micros else "full"] += 1
             continue
         day = _attempt(times.read_date, text, "day_first")
         day = day or _attempt(times.read_date, text, "month_first")
-        is_clock = _attempt(times.read_clock, text) and (prefers_clock or not text.isdigit())
+        is_clock = _attempt(times.read_clock, text) and (
+            prefers_clock or not re.fullmatch(r"[\d.]{1,5}|\d+|\d*\.\d+", text)
+        )
         if day and day.has_clock:
             shapes["full"] += 1
         elif is_clock and (prefers_clock or not day):
@@ -164,7 +172,7 @@ def _dates_and_clocks(column: Column, grid: Grid, reading: "Reading") -> tuple[C
         dates = clocks = _joined(grid, parts, ":", 2) if parts else grid.column(10**6)
     is_apart = f"{name}.date" in places or "year" in places
     if is_apart and name in places:
-        clocks = grid.column(places[name])
+        clocks = Cells.of(pc.if_else(clocks.filled, clocks.texts, grid.column(places[name]).texts))
     if f"{name}.date" in places:
         dates = _split(grid.column(places[f"{name}.date"]))[0]
     elif is_apart:
@@ -182,16 +190,26 @@ def _clock_reader(clocks: Cells) -> Callable[[str], times.Moment | None]:
     has_seconds = bool(clocks.matches(r"^\d{5,6}$").any())
 
     is_dotted = bool(clocks.matches(r"^([2-9]|\d\d)\.\d\d$").any())
+    has_halves = bool(clocks.matches(r"(?i)\d ?p\.?m?\.?$").any())
     is_packed = bool(clocks.matches(r"^\d{3,6}$").any())
 
     def read(text: str) -> times.Moment | None:
         if not is_packed and re.fullmatch(r"[1-9]\d?|0[1-9]", text):
             raise ValueError("has no minutes. Write it as 18:27")
-        if text.lower() in MISSING_NUMBER:
+        if has_halves and re.fullmatch(r"[1-9]:\d\d(:\d\d)?", text):
+            raise ValueError("lacks the AM or PM that other rows have. Add it")
+        if text.lower() in MISSING_NUMBER or not re.search(r"[\w#]", text):
             return None
         return times.read_clock(text, has_seconds and text.isdigit(), is_dotted)
 
     return read
+
+
+def _days_from_schedule(since_midnight: np.ndarray, schedule: Cells) -> np.ndarray:
+    """A spot booked for 23:55 that aired at 00:03 aired on the day after its scheduled date."""
+    planned, _ = schedule.parse(_clock_reader(schedule), "")
+    lead = schedule.spread([c.micros if c else np.nan for c in planned], float) - since_midnight
+    return (lead > 0.75 * DAY).astype(int) - (lead < -0.75 * DAY)
 
 
 def read_times(
@@ -220,6 +238,13 @@ def read_times(
     lacks_clock = ~has_clock & ~np.any([np.zeros(len(grid)), *(f.rows for f in clock_faults)], 0)
     faults += [*clock_faults, Fault(lacks_clock, header, clock_cells, "has no time. Fill it in")]
     micros = (micros // DAY * DAY if is_apart else micros) + since_midnight
+    if "minute" in layout.columns and "hour" not in layout.columns:
+        cells = grid.column(layout.columns["minute"])
+        minutes, found = cells.parse(lambda text: times.read_clock(f"0:{text:0>2}"), "minute")
+        micros += cells.spread([minute.micros if minute else 0 for minute in minutes], np.int64)
+        faults += found
+    if is_apart and layout.schedule is not None and PLANNED.search(phrase(date_header)):
+        micros += DAY * _days_from_schedule(since_midnight, grid.column(layout.schedule))
     is_read = ~np.any([fault.rows for fault in faults], axis=0)
 
     own_zones = np.where(

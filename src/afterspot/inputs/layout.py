@@ -20,7 +20,8 @@ class Layout:
     headers: list[str]
     columns: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    has_schedule: bool = False
+    # The column of scheduled times, in a spot log that has one.
+    schedule: int | None = None
     # Keys of the `columns` setting that name no header here.
     unmapped: list[str] = field(default_factory=list)
 
@@ -115,7 +116,8 @@ class _Resolver:
                 # "Net" is a network in one log and a cost in the next.
                 numeric = [n for n in places if any(re.search(r"\d", v) for v in self.values(n))]
                 places = [n for n in numeric or places if self.suits_an_amount(n)]
-                self.refuse_tie(target, places)
+                if target not in ("impressions", "grp"):
+                    self.refuse_tie(target, places)
         if target == "cost":
             places = sorted(places, key=lambda n: self.basis(n) != self.options.cost_basis)
             if places and self.basis(places[0]) == "gross" and not self.options.commission:
@@ -173,10 +175,38 @@ class _Resolver:
             self.refuse_tie(name, clocks)
             chosen[name] = clocks[0]
             self.note_schedule(name, clocks)
+            if self.spec.name == "spots" and not given:
+                self.refuse_finer_clock(clocks[0])
+            elif header_key(self.layout.header(name)).startswith("datehour") and all(
+                len(text) <= len("2026033118") for text in self.values(clocks[0])
+            ):
+                self.choose_parts(("minute",))
         if is_first:
             self.choose_parts(("meridiem",))
         if has_clock_parts or self.shape(chosen[name]) not in ("full", "midnight"):
             self.choose_date(column, [n for n in places if n != chosen.get(name)], shapes)
+
+    def refuse_finer_clock(self, chosen: int) -> None:
+        """Round times beside an unknown column of exact ones are probably the schedule."""
+
+        def is_exact(index: int) -> bool:
+            return any(re.search(r"[1-9]\d?:\d\d:(?!00)\d\d", v) for v in self.values(index))
+
+        headers = self.layout.headers
+        if is_exact(chosen) or self.ranks[chosen].get("aired_at", 0) < 0:
+            return
+        for index in self.layout.others:
+            is_other = re.search(r"\b(end|to|printed|updated|created)\b", phrase(headers[index]))
+            if (
+                not self.ranks[index]
+                and not is_other
+                and is_exact(index)
+                and self.shape(index) == "clock"
+            ):
+                raise InputError(
+                    f"both `{headers[chosen]}` and `{headers[index]}` could be aired_at. "
+                    f'Say which, as with `columns: {{aired_at: "{headers[index]}"}}`'
+                )
 
     def is_blank_clock(self, index: int) -> bool:
         """An empty aired time means that nothing aired, and must not give way to the schedule."""
@@ -185,7 +215,7 @@ class _Resolver:
 
     def note_schedule(self, name: str, clocks: list[int]) -> None:
         planned = [n for n in clocks if self.ranks[n].get(name, 0) >= SCHEDULED]
-        self.layout.has_schedule = bool(planned)
+        self.layout.schedule = planned[0] if planned else None
         if clocks[0] in planned:
             self.layout.notes.append(
                 "It gives scheduled times only, which can be minutes from the airing. "

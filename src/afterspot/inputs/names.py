@@ -8,7 +8,15 @@ import pyarrow as pa
 
 from afterspot.errors import InputError
 from afterspot.inputs.parts import Part, Store
-from afterspot.inputs.words import TOTAL_ALONE, listed, name_key, phrase, read_id, sql_text
+from afterspot.inputs.words import (
+    TOTAL_ALONE,
+    listed,
+    name_key,
+    phrase,
+    read_id,
+    spelling_rank,
+    sql_text,
+)
 
 DEFAULT_BRAND = "default"
 _NATIONAL = ("national", "nationwide", "natl", "network", "bundesweit", "ulusal")
@@ -26,14 +34,19 @@ def _counts(parts: list[Part], column: str) -> Counter[str]:
 
 def _commonest_spelling(parts: list[Part], column: str) -> Callable[[str], str | None]:
     """The spot logs' spelling goes first, so that airings keep their ids when traffic is added."""
+
+    def key(label: str) -> str:
+        # WXAA-TV is WXAA's full call sign.
+        return re.sub(r"^([kw][a-z]{2,3})-tv$", r"\1", name_key(label))
+
     chosen: dict[str, str] = {}
     for among in ([part for part in parts if part.reading.spec.name == "spots"], parts):
         tidied: Counter[str] = Counter()
         for text, count in _counts(among, column).items():
             tidied[read_id(text) or ""] += count
-        for label in sorted(tidied, key=lambda label: (-tidied[label], label)):
-            chosen.setdefault(name_key(label), label)
-    return lambda text: chosen[name_key(read_id(text) or "")] or None
+        for label in sorted(tidied, key=lambda label: spelling_rank(label, tidied[label])):
+            chosen.setdefault(key(label), label)
+    return lambda text: chosen[key(read_id(text) or "")] or None
 
 
 def _postal_spelling(parts: list[Part]) -> Callable[[str], str | None]:

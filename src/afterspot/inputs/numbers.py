@@ -28,6 +28,10 @@ _LENGTH = re.compile(
 )
 _LENGTH_AS_CLOCK = re.compile(r"(\d*):(\d\d?)(?::(\d\d))?(?:[:;]\d\d|\.\d+)?(?: ?(?:s|secs?|min))?")
 LONGEST_SPOT_S = 7200
+AMBIGUOUS = (
+    "could have a decimal mark or a thousands mark, and no other value says which. "
+    "Set `decimal_mark` to '.' or ',' for this file"
+)
 
 
 def _plain(text: str) -> str:
@@ -78,10 +82,7 @@ def read_number(text: str, decimal_mark: str | None) -> float | None:
     if _AMBIGUOUS.fullmatch(digits):
         mark = digits[-4] if found["exponent"] else decimal_mark
         if mark is None:
-            raise ValueError(
-                "could have a decimal mark or a thousands mark, and no other value says which. "
-                "Set `decimal_mark` to '.' or ',' for this file"
-            )
+            raise ValueError(AMBIGUOUS)
     whole, _, fraction = digits.partition(mark or ".")
     if not _GROUPED.fullmatch(whole) or (fraction and not fraction.isdigit()):
         raise ValueError("is not a number. Correct it")

@@ -22,7 +22,8 @@ from afterspot.inputs.settings import FileSettings
 from afterspot.inputs.words import sql_name, sql_text
 
 HEAD_ROWS = 2_000
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1254"]
+# Windows-1254 is Windows-1252 with Turkish letters in place of Icelandic ones, so it reads both.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1254"]
 SNIFFED_BYTES = 2**22
 _CHUNK_ROWS = 50_000
 # A true number such as 1.234 gains a 0, so that it cannot be taken for a thousand.
@@ -183,7 +184,7 @@ def open_text(path: Path, name: str, start: bytes, options: FileSettings) -> Tex
     sheet = TextSheet(
         name,
         Grid.of_rows([]),
-        notes=[] if is_utf8 else [f"Read as {encoding} text."],
+        notes=[] if is_utf8 else [f"Read as {encoding} text. Set `encoding` if names look wrong."],
         path=path,
         encoding="utf-8-sig" if is_utf8 else encoding,
         delimiter=",",

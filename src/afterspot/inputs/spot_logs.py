@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from afterspot.errors import InputError
+from afterspot.inputs.account import at_rows
 from afterspot.inputs.aliases import AIRED
 from afterspot.inputs.cells import Grid
 from afterspot.inputs.reading import Reading
@@ -33,7 +34,8 @@ _NETWORK = re.compile(
     r"(?<![A-Z0-9])(?:ESPN[2U]?|ESPNEWS|CNN|CNBC|MSNBC|HLN|FOX ?NEWS|FOX ?BUSINESS|FNC|FS[12]|TBS"
     r"|TNT|TRUTV|HGTV|TLC|AMC|BET|MTV2?|VH1|CMT|FXX?|SYFY|BRAVO|A&E|ION|METV|GSN|NEWSMAX|HALLMARK"
     r"|UNIVISION|TELEMUNDO|ABC|CBS|NBC|FOX|ITV[234]?|RTL ?2?|ZDF|ARD|PROSIEBEN|SAT\.?1|VOX|ATV"
-    r"|TRT ?1|KANAL D|TV8)(?![A-Z0-9])"
+    r"|TRT ?1|KANAL D|TV8|NEWSNATION|NAT ?GEO|LIFETIME|COMEDY CENTRAL|DISCOVERY"
+    r"|(?:FOOD|USA|NFL|MLB|PARAMOUNT) NETWORK|(?:HISTORY|WEATHER|GOLF|TRAVEL) CHANNEL)(?![A-Z0-9])"
 )
 
 
@@ -87,6 +89,26 @@ def stations_from_titles(grid: Grid, is_heading: np.ndarray, reading: Reading) -
     return pa.array(stations, pa.string())
 
 
+def with_stations_filled_down(grid: Grid, reading: Reading) -> Grid:
+    """A grouped report names each station only on the first of its rows."""
+    places = reading.layout.columns
+    if "station" not in places or "aired_at" not in places:
+        return grid
+    stations = grid.column(places["station"])
+    is_timed = grid.column(places["aired_at"]).matches(r"^\d")
+    is_named, is_blank = is_timed & stations.filled, is_timed & ~stations.filled
+    repeats = np.diff(stations.codes[is_named]) == 0
+    if is_blank.sum() < max(2, is_named.sum() / 2) or repeats.any() or not is_named.any():
+        return grid
+    positions = np.arange(len(grid))
+    above = np.maximum.accumulate(np.where(is_named, positions, -1))
+    columns = list(grid.columns)
+    columns[places["station"]] = stations.take(np.where(is_blank & (above >= 0), above, positions))
+    rows = at_rows(grid.row_numbers[is_blank])
+    reading.account.note(f"The station of {rows} is the one last named above.")
+    return Grid(columns, grid.row_numbers)
+
+
 def title_of(row: list[str]) -> str:
     return " | ".join(filter(None, row))
 
@@ -109,7 +131,7 @@ def did_not_air(grid: Grid, lacks_clock: np.ndarray, reading: Reading) -> np.nda
         is_as_run = "aired_at.date" in layout.columns and AIRED.search(
             phrase(layout.header("aired_at"))
         )
-        if layout.has_schedule or is_as_run:
+        if layout.schedule is not None or is_as_run:
             missed |= lacks_clock
     for position in np.flatnonzero(lacks_clock & ~missed)[:10_000]:
         missed[position] = any(NOT_AIRED.match(phrase(text)) for text in grid.row(position))

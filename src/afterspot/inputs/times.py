@@ -123,6 +123,10 @@ def _read_numeric(text: str) -> Moment | None:
 
 
 def _read_calendar(text: str, order: DateOrder | None) -> Moment:
+    if re.fullmatch(r"\d{6}", text):
+        if order is None:
+            raise ValueError("does not show the order of its parts. Set `date_order` for this file")
+        text = f"{text[:2]}/{text[2:4]}/{text[4:]}"
     tokens = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(words(text))))
     numbers = [token for token in tokens if token.isdigit()]
     names = [token for token in tokens if not token.isdigit() and token not in WEEKDAYS]

@@ -8,12 +8,20 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from afterspot.errors import InputError
 from afterspot.inputs import numbers
 from afterspot.inputs.account import at_rows
 from afterspot.inputs.cells import Cells, Fault, Grid
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
-from afterspot.inputs.words import MISSING_NUMBER, name_key, phrase, read_id, read_label
+from afterspot.inputs.words import (
+    MISSING_NUMBER,
+    name_key,
+    phrase,
+    read_id,
+    read_label,
+    spelling_rank,
+)
 
 CHOICES = {
     "treated": "treated treatment test exposed tv",
@@ -111,13 +119,11 @@ def read_column(column: Column, grid: Grid, reading: Reading) -> tuple[pa.Array,
 
 def read_demographic(cells: Cells, header: str, grid: Grid, reading: Reading) -> pa.Array:
     """Return numbers if every value is one, else text. No note quotes a value."""
-    mark = reading.options.decimal_mark or numbers.decimal_mark_of(cells.distinct)
-    mark = (
-        mark
-        or reading.decimal_mark
-        or ("," if getattr(reading.sheet, "delimiter", "") == ";" else ".")
-    )
+    mark = decimal_mark(cells, reading, can_be_small=False)
     values, faults = cells.parse(partial(numbers.read_number, decimal_mark=mark), header)
+    if [fault.cause for fault in faults] == [numbers.AMBIGUOUS]:
+        rows = at_rows(grid.row_numbers[faults[0].rows])
+        raise InputError(f"`{header}` in {rows} {numbers.AMBIGUOUS}")
     is_coded = cells.matches(r"^0\d+$").any()
     if not faults and not is_coded:
         return pa.array(values, pa.float64()).take(cells.codes)
@@ -129,7 +135,7 @@ def read_demographic(cells: Cells, header: str, grid: Grid, reading: Reading) ->
         )
     spellings: dict[str, str | None] = {}
     counts = np.bincount(cells.codes, minlength=len(cells.distinct))
-    for _, text in sorted(zip(-counts, cells.distinct, strict=True)):
+    for *_, text in sorted(map(spelling_rank, cells.distinct, counts)):
         spellings.setdefault(name_key(text), read_label(text))
     labels = [spellings[name_key(text)] for text in cells.distinct]
     return pa.array(labels, pa.string()).take(cells.codes)

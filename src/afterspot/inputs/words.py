@@ -54,6 +54,11 @@ def read_label(text: str) -> str | None:
     return None if label.lower() in MISSING_TEXT else label
 
 
+def spelling_rank(label: str, count: int) -> tuple[int, bool, str]:
+    """Sort the spellings of a name: the commonest first, and then one in mixed case."""
+    return -count, label in (label.upper(), label.lower()), label
+
+
 def read_id(text: str) -> str | None:
     """Read an identifier, less the `.0` that it gains in a column of floats."""
     label = read_label(text)

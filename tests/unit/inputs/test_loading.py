@@ -25,6 +25,7 @@ def test_absent_inputs_have_their_columns_and_other_files_are_named(read):
     ("files", "settings", "message"),
     [
         ({"notes.txt": "x"}, {}, "holds no input"),
+        ({"customers.csv": "customer_id,income\n1,52.000"}, {}, "`income` in row 2.*decimal_mark"),
         ({"spots.csv": ""}, {}, "spots.csv is empty"),
         ({"spots.xlsx": b"PK\x03\x04 cut short"}, {}, "spots.xlsx cannot be opened"),
         ({"spots.parquet": b"PAR1 cut short"}, {}, "spots.parquet: it cannot be read"),
@@ -73,7 +74,7 @@ def test_names_are_unified_and_the_brand_is_filled(read):
             "responses.csv": "responded_at,market\n2026-03-10 18:00,re no",
         }
     )
-    assert set(loaded["spots"].brand) == set(loaded["sessions"].brand) == {"ACME"}
+    assert set(loaded["spots"].brand) == set(loaded["sessions"].brand) == {"Acme"}
     assert loaded["markets"].market.tolist() == loaded["responses"].market.tolist() == ["Reno"]
     assert loaded["customers"].brand.isna().all()
     assert loaded["customers"].customer_id.tolist() == ["1"]

@@ -64,6 +64,7 @@ def test_snowplow_events_become_sessions_in_utc(read):
     ("text", "message"),
     [
         ("dateHour,sessions\n2026031001,5\n2026031002,6\n2026031003,7", "too coarse"),
+        ("started_at,channel\n2026-03-10 18:00:01,a\n,a", "row 3: `started_at` has no date"),
         ("Date,Sessions\n20260310,5\n20260311,6", "too coarse"),
         ("Date,Hour,Sessions\n20260310,5,1\n20260310,6,1", "too coarse"),
         (minutes(0, 20).replace("sessions", "users"), 'sessions: "users"'),
@@ -71,11 +72,17 @@ def test_snowplow_events_become_sessions_in_utc(read):
         (minutes(0, 5) + "2062-03-10 01:00:00,1\n", "row 7.*2062"),
         ("dateHourMinute,sessions\n2.02603E+11,5", "rounded by a spreadsheet"),
     ],
-    ids=range(7),
+    ids=lambda text: text[-24:],
 )
 def test_refusals(read, text, message):
     with pytest.raises(InputError, match=message):
         read({"sessions.csv": text})
+
+
+def test_quarter_hours_and_hours_with_a_minute_column_are_read(read):
+    rows = "".join(f"20260310{n // 4:02},{n % 4 * 15},3\n" for n in range(20))
+    loaded = read({"sessions.csv": "Date + hour,Minute,Sessions\n" + rows})
+    assert loaded.times("sessions", "started_at")[5] == "2026-03-10 01:15:00"
 
 
 def test_fractional_and_negative_counts_are_loaded(read):

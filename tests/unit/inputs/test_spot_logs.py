@@ -58,6 +58,9 @@ def test_two_clocks_are_refused_with_a_setting_that_works(read):
         "Kanal;Tarih;Saat\nA;10 Mart 2026 Sal\u0131;18:27",
         "sep=;\nSender;Sendetermin\nA;Di, 10.03.2026 18.27 Uhr",
         "Net,Date,Time,Status\nA,2026-03-10,18:27,Aired\nA,2026-03-10,19:00,Pre-empted",
+        "Station,Date,Sched,Actual\nA,2026-03-10,18:00,18:27",
+        "Network,Air Date,Air Time\nA,2026-03-10 00:00:00,1899-12-30 18:27:00",
+        "Station,Air,Air\n,Date,Time\nA,2026-03-10,18:27",
         "Station,aired_at\rA,1773167220\r",
     ],
 )
@@ -85,6 +88,21 @@ def test_layouts(read, text):
 def test_refusals_name_the_row_and_the_fix(read, rows, message):
     with pytest.raises(InputError, match=message):
         read({"spots.csv": HEADER + rows})
+
+
+def test_an_unknown_column_of_exact_times_is_not_passed_over(read):
+    with pytest.raises(InputError, match="both `Time` and `Verified`"):
+        read({"spots.csv": "Station,Date,Time,Verified\nA,2026-03-10,18:00,18:27:03"})
+
+
+def test_a_spot_may_air_the_day_after_its_scheduled_date(read):
+    text = "Station,Sched Date,Sched Time,Air Time\nA,3/16/26,23:55,00:03:03"
+    assert read({"spots.csv": text}).times() == ["2026-03-17 00:03:03"]
+
+
+def test_a_grouped_report_names_each_station_once(read):
+    rows = [f"{name},2026-03-10,18:0{n},1" for n, name in enumerate(["A", "", "", "B", ""])]
+    assert "".join(read({"spots.csv": HEADER + "\n".join(rows)})["spots"].station) == "AAABB"
 
 
 def test_rejected_rows_can_be_allowed(read):
@@ -141,7 +159,7 @@ def test_xls(read):
     assert read({"spots.xls": stream.getvalue()}).times() == ["2026-03-10 18:27:00"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1254", "utf-16-le", "utf-16-be", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["cp1254", "utf-16", "utf-32", "utf-8-sig"])
 def test_encodings(read, encoding):
     text = "Kanal;Tarih;Yay\u0131n Saati;Süre;Program\n"
     text += "DİZİ 1;13.03.2026;20:14:59;20 sn;Doğa ve Yaşam\n"
