@@ -26,18 +26,26 @@ brands as (
     where dimension = 'total'
 ),
 
--- Sessions bought, over those that the same money buys at the target. This has an upper bound
--- even where lift may be zero, so a station that does nothing can still be told `buy less`.
-compared as (
+targeted as (
     select
         priced.*,
-        coalesce(settings.target_cost_per_lift, brands.cost_per_lift) as target_cost_per_lift,
-        settings.target_cost_per_lift / nullif(priced.costed_cost, 0) as per_session,
-        coalesce(priced.costed_lower * per_session, priced.relative_lower) as worst_return,
-        coalesce(priced.costed_upper * per_session, priced.relative_upper) as best_return
+        settings.target_cost_per_lift is null as is_average,
+        coalesce(settings.target_cost_per_lift, brands.cost_per_lift) as target_cost_per_lift
     from priced
     cross join settings
     inner join brands using (brand)
+),
+
+-- Sessions bought, over those that the same money buys at the target. This has an upper bound
+-- even where lift may be zero, so a station that does nothing can still be told `buy less`.
+-- The brand's average is itself uncertain, so against it the `relative` bounds must agree.
+compared as (
+    select
+        *,
+        target_cost_per_lift / nullif(costed_cost, 0) as per_session,
+        least(costed_lower * per_session, if(is_average, relative_lower, null)) as worst_return,
+        greatest(costed_upper * per_session, if(is_average, relative_upper, null)) as best_return
+    from targeted
 )
 
 select
@@ -57,9 +65,8 @@ select
     target_cost_per_lift,
     case
         when target_cost_per_lift is null then 'not enough evidence'
-        -- The margin keeps rounding from judging a brand against its own average.
-        when worst_return > 1.001 and cost_per_lift is not null then 'buy more'
-        when best_return < 0.999 then 'buy less'
+        when worst_return > 1 then 'buy more'
+        when best_return < 1 then 'buy less'
         when worst_return > 1 / {{ hold_within }} and best_return < {{ hold_within }} then 'hold'
         else 'not enough evidence'
     end as verdict

@@ -17,7 +17,7 @@ STARTS_S = np.arange(-300, 301, 20)
 FADES_S = (20, 60, 150, 400, 1000, 4000)
 # In squared standard errors, and as a share of what the surge explains: an airing's own curve is
 # never exactly the brand's.
-MARGIN, MARGIN_SHARE = 9.0, 0.05
+MARGIN, MARGIN_SHARE = 8.0, 0.03
 MISTIMED_PENALTY = 4.0
 
 

@@ -115,9 +115,9 @@ def test_local_airings_are_measured_better_on_their_own_markets():
 
 def test_surges_are_not_credited_to_the_airings_that_meet_them():
     campaign = simulate(surges_per_day=4, seed=3)
-    errors = fit(campaign).airings["lift"] - campaign.truth["lift"]
-    assert np.nanmax(errors) < 150
-    assert abs(np.nanmean(errors)) < 2
+    result, calm = fit(campaign), simulate(seed=3)
+    assert rmse(result, campaign) < 1.5 * rmse(fit(calm), calm)
+    assert abs(np.nanmean(result.airings["lift"] - campaign.truth["lift"])) < 2
 
 
 def test_tv_may_be_most_of_the_traffic():
