@@ -24,6 +24,12 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
+# DATA is a folder of the public data sets that docs/benchmarks.md lists.
+benchmarks: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[tfp,cluster]' \
+		--requirement benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks $(if $(DATA),--data '$(DATA)')
+
 # Needs uv.
 constraints:
 	uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \

@@ -23,7 +23,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         campaign.spots.to_parquet(Path(folder, "spots.parquet"))
         campaign.sessions.to_parquet(Path(folder, "sessions.parquet"))
-        selection = ["--select=+int_forest_examples", "--resource-type=model", "--resource-type=seed"]
+        selection = [
+            "--select=+int_forest_examples",
+            "--resource-type=model",
+            "--resource-type=seed",
+        ]
         built = run_dbt(Path(folder, ".work"), {"data_dir": folder}, selection)
         with duckdb.connect(built.database, read_only=True) as database:
             examples = database.table("main_internal.int_forest_examples").to_arrow_table()
