@@ -12,17 +12,21 @@ START = pd.Timestamp("2026-03-02", tz="UTC")
 MINUTES = 4 * 1440
 OUTAGE = range(3000, 3120)
 NEGATIVE_MINUTE = 4502
+SETTINGS = {"forest_trees": 50, "allow_rejected_rows": True}
 SIZES = {"BIG": 300, "SMALL": 100}
 
 
 @pytest.fixture(scope="module")
 def inputs():
-    """Brands `a` and `b` share a wobble. Only `a` and the constant brand `flat` advertise."""
+    """Brands `a` and `b` share a wobble. `flat` is constant, and `unheard` has no sessions."""
     rng = np.random.default_rng(3)
     singles = [(minute, rng.choice(list(SIZES))) for minute in range(100, MINUTES - 100, 100)]
     pairs = [(minute, station) for minute in range(150, 2000, 100) for station in SIZES]
     airings = [("a", *airing) for airing in [*singles, *pairs, (MINUTES + 500, "BIG")]]
-    spots = pd.DataFrame([*airings, ("flat", 900, "BIG")], columns=["brand", "minute", "station"])
+    spots = pd.DataFrame(
+        [*airings, ("flat", 900, "BIG"), ("unheard", 901, "BIG")],
+        columns=["brand", "minute", "station"],
+    )
     spots["aired_at"] = START + pd.to_timedelta(spots["minute"], "min")
     spots["spot_id"] = spots.pop("minute").astype(str)
 
@@ -40,7 +44,7 @@ def inputs():
 
 @pytest.fixture(scope="module")
 def built(build, data_folder, inputs):
-    return build(data_folder({"forest_trees": 50}, **inputs), MARTS)
+    return build(data_folder(SETTINGS, **inputs), MARTS)
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +64,7 @@ def test_airings_that_cannot_be_measured_say_why(airings):
 
     assert dict(unmeasured[["spot_id", "impact_status"]].to_numpy()) == {
         "900": "flat_traffic",
+        "901": "no_traffic",
         "3000": "missing_traffic",
         "3100": "missing_traffic",
         "4500": "missing_traffic",
@@ -95,7 +100,7 @@ def test_imaginary_ads_show_which_measures_invent_impact(built):
 def test_row_order_changes_nothing(build, data_folder, inputs, airings):
     shuffled = {name: frame.sample(frac=1, random_state=0) for name, frame in inputs.items()}
 
-    again = build(data_folder({"forest_trees": 50}, **shuffled), "+int_airing_impact")
+    again = build(data_folder(SETTINGS, **shuffled), "+int_airing_impact")
 
     impact = again.sql("from int_airing_impact order by airing_id")
     pd.testing.assert_frame_equal(impact, airings[impact.columns], check_exact=True)

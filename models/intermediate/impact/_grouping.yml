@@ -4,7 +4,7 @@ models:
       One row per airing: its window, from its start to `impact_duration_s` after its end, and the
       group of the brand's overlapping windows that it falls in.
   - name: int_ad_groups
-    description: One row per individual or group ad of a brand with sessions, and the bins it owns.
+    description: One row per individual or group ad, with the bins it owns. Empty without sessions.
   - name: int_imaginary_ads
     description: One row per imaginary ad, whose window and the time before it are free of real ads.
   - name: int_baselines

@@ -10,7 +10,7 @@ models:
   - name: int_split_weights
     description: One row per airing, with its weight in its group for each measure.
   - name: int_airing_impact
-    description: One row per airing of a brand with sessions, with its share of its group's measures.
+    description: One row per airing, with its share of its group's measures. Empty without sessions.
 
 unit_tests:
   - name: each_measure_takes_its_own_bins

@@ -17,13 +17,15 @@ ad_groups as (
     group by all
 ),
 
+-- While any brand has sessions, one without them keeps its groups, which then have no bins.
 binned as (
     select
         ad_groups.*,
         grids.bin_s,
         floor(ad_groups.starts_s / grids.bin_s)::bigint * grids.bin_s as first_bin_s
     from ad_groups
-    inner join grids using (brand)
+    left join grids using (brand)
+    where exists (select 1 from grids)
 )
 
 -- A bin in which one group ends and the next starts goes to the next, never to both.

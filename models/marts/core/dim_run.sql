@@ -1,12 +1,10 @@
--- depends_on: {{ ref('loaded_inputs') }}
 with settings as (
     select * from {{ ref('settings') }}
 ),
 
 files as (
-    select distinct source_file from {{ source('raw', 'spots') }}
-    union
-    select distinct source_file from {{ source('raw', 'sessions') }}
+    select source_file from {{ ref('fct_input_files') }}
+    where input is not null
 )
 
 -- The folder's path is left out, so that the marts do not depend on where the files were.

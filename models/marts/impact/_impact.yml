@@ -39,7 +39,6 @@ models:
       - name: bin_s
         data_type: integer
         description: The length of the brand's bins.
-        constraints: [type: not_null]
       - name: status
         data_type: varchar
         description: '{{ doc("impact_status") }}'

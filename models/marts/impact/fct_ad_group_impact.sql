@@ -13,7 +13,7 @@ select
     to_timestamp(ad_groups.starts_s) as starts_at,
     to_timestamp(ad_groups.ends_s) as ends_at,
     ad_groups.bin_s,
-    impact.status,
+    coalesce(impact.status, 'no_traffic') as status,
     impact.control_count,
     impact.actual,
     impact.actual - impact.net_impact as counterfactual,
@@ -24,5 +24,5 @@ select
     impact.cum_impact,
     impact.upper_impact
 from ad_groups
-inner join impact on ad_groups.ad_group_id = impact.window_id
+left join impact on ad_groups.ad_group_id = impact.window_id
 order by ad_groups.brand, ad_groups.starts_s

@@ -4,7 +4,7 @@ with logged as (
         count(*) as airing_count,
         {{ exact_sum('cost') }} as cost
     from {{ source('raw', 'spots') }}
-    where brand in (select grids.brand from {{ ref('int_brand_grids') }} as grids)
+    where exists (select 1 from {{ ref('int_brand_grids') }})
     group by brand
 ),
 
