@@ -85,5 +85,7 @@ def _failure(outcome: Any, log: Path) -> Exception:
             message = result.message.partition(REFUSAL_PREFIX)[2]
             return InputError(message.replace("\n  ", "\n"))
     account = "".join(f"{result.node.name}: {result.message}\n" for result in failed)
+    if "Out of Memory" in account:
+        account += "Raise `memory_limit` in afterspot.yml: this step cannot spill all it holds.\n"
     kind = DataTestError if all(result.status == "fail" for result in failed) else BuildError
     return kind(f"{account}dbt's log is {log}")
