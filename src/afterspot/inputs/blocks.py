@@ -84,10 +84,12 @@ def _first_block(grid: Grid, aliases: Aliases, options: FileSettings) -> Block:
         first = top.columns[0][position]
         if first.startswith(("# ", "sep=", "```")) and (width == 1 or ":" in first):
             continue
-        if aliases.spec.name == "population":
+        if aliases.spec.name == "population" and 2 * has_values[position] < width:
             # Nothing names a population's columns, so its header is the first full row.
             merits[position] = (0, min(width, int(top.filled_counts.max()) - 1), width > 1)
-        elif has_values[position] == 0 or (not aliases.spec.times and position < 10):
+        elif has_values[position] == 0 or (
+            aliases.spec.key and not aliases.spec.times and position < 10
+        ):
             known = _known_count(top.row(position), aliases, options)
             merits[position] = (known, width, True)
     for position, (known, *_) in list(merits.items()):

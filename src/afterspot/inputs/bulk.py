@@ -10,7 +10,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from afterspot.inputs import sheets, zones
+from afterspot.inputs import limits, sheets, zones
 from afterspot.inputs.aliases import TIME_PARTS
 from afterspot.inputs.careful import OTHER_EVENT, SESSION_START, demographic_name
 from afterspot.inputs.cells import Cells, Grid
@@ -18,11 +18,16 @@ from afterspot.inputs.parts import Store
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
 from afterspot.inputs.sheets import TextSheet, TypedSheet, is_number_type
+from afterspot.inputs.times import Moment, attempt, read_date
 from afterspot.inputs.values import file_decimal_mark, is_missing_sql, read_demographic, scale_of
 from afterspot.inputs.words import MISSING_TEXT, sql_name, sql_text
 
 _ISO = re.compile(r"0000-00-00(?P<clock>[ T]00:00(:00(\.0+)?)?(?P<zone>Z| UTC|[-+]00(:?00)?)?)?")
 _NEEDS_CARE = r"(?i)^[^0-9a-z]|[^!-~]|\.0+$|^(null|nan|n/a|.*total.*|.*sum|.*summe|.*toplam)$"
+
+
+_MISSING = ", ".join(map(sql_text, MISSING_TEXT))
+_LONGEST_MISSING = max(map(len, MISSING_TEXT))
 
 
 @dataclass
@@ -51,14 +56,19 @@ class Plan:
             return False
         micros, has_offset = found
         self.values[f"_{name}"] = micros
-        self.checks.append(f"_{name} >= {zones.EARLIEST} and _{name} < {zones.LATEST}")
+        # Only the years around the sample are plain, which keeps the zone's SQL short.
+        days = [day.micros for text in texts[:50] if (day := _day_of(text))] or [zones.EARLIEST]
+        middle, reach = sorted(days)[len(days) // 2], limits.SPAN_DAYS * zones.DAY
+        first, last = max(middle - reach, zones.EARLIEST), min(middle + reach, zones.LATEST - 1)
+        self.checks.append(f"_{name} between {first} and {last}")
         if column.kind == "date":
             self.values[name] = f"make_timestamp(_{name})::date"
         else:
             zone = self.reading.zone(
                 "UTC" if has_offset else None, self.reading.layout.header(name)
             )
-            self.values[name] = f"make_timestamptz(_{name} - {zones.offset_sql(f'_{name}', zone)})"
+            offset = zones.offset_sql(f"_{name}", zone, first, last)
+            self.values[name] = f"make_timestamptz(_{name} - {offset})"
         return True
 
     def number(self, index: int, alias: str, is_needed: bool) -> str:
@@ -109,10 +119,13 @@ class Plan:
             and read_demographic(cells, header, self.sample, self.reading).type == pa.float64()
         )
         text = f"c{index}::varchar"
+        is_padded = f"starts_with({text}, ' ') or ends_with({text}, ' ')"
         self.values[demographic_name(header, self.reading)] = (
             self.number(index, f"_c{index}", is_needed=False)
             if is_numeric
-            else f"case when lower(trim({text})) not in ({_MISSING}) then trim({text}) end"
+            else f"case when {is_padded} then nullif(trim({text}), '') "
+            f"when strlen({text}) > {_LONGEST_MISSING} or lower({text}) not in ({_MISSING}) "
+            f"then {text} end"
         )
 
     def select(self, relation: str) -> str:
@@ -137,7 +150,8 @@ class Plan:
         return ours | {f"_c{index}" for index in range(len(self.types))}
 
 
-_MISSING = ", ".join(map(sql_text, MISSING_TEXT))
+def _day_of(text: str) -> Moment | None:
+    return attempt(read_date, text if text.isdigit() else text[:10], None)
 
 
 def _micros(source: str, kind: str, texts: list[str], is_date: bool) -> tuple[str, bool] | None:
@@ -253,7 +267,9 @@ def load_plain_rows(store: Store, plan: Plan, skipped: int) -> tuple[str, Grid]:
     sheet, account = plan.reading.sheet, plan.reading.account
     if isinstance(sheet, TypedSheet):
         cells, loaded = sheet.relation, plan.select(sheet.relation)
-        loaded = loaded if sheet.is_a_file else f"from {store.keep(loaded)}"
+        size = store.value(f"select count(*) from ({cells})") * len(plan.types)
+        if not sheet.is_a_file or size <= limits.COPIED_CELLS:
+            loaded = f"from {store.keep(loaded)}"
     else:
         assert isinstance(sheet, TextSheet)
         if direct := _load_directly(store, plan, sheet, skipped):

@@ -67,7 +67,9 @@ def open_file(
         source = f"read_parquet({path_sql(path)}, hive_partitioning = true)"
         return [open_typed(connection, name, source, "file_row_number + 1")]
     if kind in discovery.JSON:
-        return [open_typed(connection, name, f"read_json({path_sql(path)})")]
+        # Formats that match nothing keep times as text. DuckDB would drop their offsets.
+        source = f"read_json({path_sql(path)}, dateformat = '@%Y', timestampformat = '@%Y')"
+        return [open_typed(connection, name, source)]
     # Station systems often give tab-separated text the extension .xls.
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return open_workbook(path, name, options)

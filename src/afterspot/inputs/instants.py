@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -37,13 +37,6 @@ _TITLE_ZONE = re.compile(
 )
 
 
-def _attempt(read: Callable[..., times.Moment], *arguments: Any) -> times.Moment | None:
-    try:
-        return read(*arguments)
-    except ValueError:
-        return None
-
-
 def shape_of(values: list[str], header: str) -> str | None:
     """Say what most values are: date, clock, full, or midnight (full, but always at 00:00)."""
     prefers_clock = bool(re.search(r"\btime\b|zeit|saat", phrase(header)))
@@ -54,12 +47,12 @@ def shape_of(values: list[str], header: str) -> str | None:
             shapes["clock"] += 1
             continue
         if found and found["date"]:
-            clock = _attempt(times.read_clock, found["clock"])
+            clock = times.attempt(times.read_clock, found["clock"])
             shapes["midnight" if clock and not clock.micros else "full"] += 1
             continue
-        day = _attempt(times.read_date, text, "day_first")
-        day = day or _attempt(times.read_date, text, "month_first")
-        is_clock = _attempt(times.read_clock, text) and (
+        day = times.attempt(times.read_date, text, "day_first")
+        day = day or times.attempt(times.read_date, text, "month_first")
+        is_clock = times.attempt(times.read_clock, text) and (
             prefers_clock or not re.fullmatch(r"[\d.]{1,5}|\d+|\d*\.\d+", text)
         )
         if day and day.has_clock:
@@ -102,7 +95,7 @@ def _order_by_weekdays(dates: Cells, grid: Grid) -> DateOrder | None:
         return next((times.WEEKDAYS[w] for w in words(text)[:1] if w in times.WEEKDAYS), -1)
 
     def actual(order: DateOrder, text: str) -> int:
-        day = _attempt(times.read_date, text, order)
+        day = times.attempt(times.read_date, text, order)
         return times.weekday_of(day.micros) if day else -2
 
     orders: tuple[DateOrder, ...] = ("day_first", "month_first")

@@ -7,5 +7,7 @@ COLUMNS = 2_000
 CAREFUL_CELLS = 100_000_000
 CAREFUL_ROWS = 20_000_000
 SPAN_DAYS = 1_830
+# Anything larger is read through a view, and is not copied.
+COPIED_CELLS = 2_000_000
 # The header must be within these first rows.
 HEADER_ROWS = 100

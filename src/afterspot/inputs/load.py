@@ -7,7 +7,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from afterspot.errors import InputError
-from afterspot.inputs import guards
+from afterspot.inputs import guards, limits
 from afterspot.inputs.account import ACCOUNT_SCHEMA, Account, at_rows
 from afterspot.inputs.aliases import load_aliases, targets_of
 from afterspot.inputs.discovery import find_files, precedence
@@ -21,8 +21,6 @@ from afterspot.inputs.spot_overlaps import drop_repeated_airings
 from afterspot.inputs.words import listed
 from afterspot.settings import Settings
 
-# An input with more rows stays a view over its parts or its Parquet files, and is not copied.
-MOST_ROWS_COPIED = 200_000
 _MOST_PROBLEMS_SHOWN = 20
 
 
@@ -181,7 +179,8 @@ def _publish(store: Store, loaded: Loaded) -> None:
     for name, spec in INPUTS.items():
         parts = loaded.parts[name]
         query = store.union([part.query for part in parts]) if parts else empty_query(spec)
-        is_large = sum(part.account.loaded_count for part in parts) > MOST_ROWS_COPIED
+        cells = sum(p.account.loaded_count * len(p.reading.layout.headers) for p in parts)
+        is_large = cells > limits.COPIED_CELLS
         views += query if is_large else ""
         statements.append(
             f"create {'view' if is_large else 'table'} {RAW_SCHEMA}.{name} as {query}"

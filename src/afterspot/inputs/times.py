@@ -4,6 +4,7 @@ Each reader raises `ValueError` with the cause and the fix.
 """
 
 import re
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -56,6 +57,13 @@ class Moment(NamedTuple):
     micros: int
     has_clock: bool = True
     zone: str | None = None
+
+
+def attempt(read: Callable[..., Moment], *arguments: object) -> Moment | None:
+    try:
+        return read(*arguments)
+    except ValueError:
+        return None
 
 
 def read_clock(text: str, packed_with_seconds: bool = False, is_dotted: bool = False) -> Moment:

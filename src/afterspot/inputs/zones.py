@@ -86,8 +86,11 @@ def in_changed_hour(clock_times: np.ndarray, zone: str) -> np.ndarray:
     return np.searchsorted(edges, clock_times, side="right") % 2 == 1
 
 
-def offset_sql(clock_time: str, zone: str) -> str:
-    """Return `to_utc`'s offset as a binary search in SQL, several times faster than ICU's."""
+def offset_sql(clock_time: str, zone: str, first: int = EARLIEST, last: int = LATEST) -> str:
+    """Return `to_utc`'s offset as a binary search in SQL, several times faster than ICU's.
+
+    It holds for clock times from `first` to `last`.
+    """
     starts, offsets = _changes(zone)
 
     def between(low: int, high: int) -> str:
@@ -97,4 +100,4 @@ def offset_sql(clock_time: str, zone: str) -> str:
         before, after = between(low, middle), between(middle + 1, high)
         return f"case when {clock_time} < {starts[middle]} then {before} else {after} end"
 
-    return between(0, len(starts))
+    return between(*np.searchsorted(starts, [first, last], side="right"))

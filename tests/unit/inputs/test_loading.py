@@ -26,6 +26,7 @@ def test_absent_inputs_have_their_columns_and_other_files_are_named(read):
     [
         ({"notes.txt": "x"}, {}, "holds no input"),
         ({"customers.csv": "customer_id,income\n1,52.000"}, {}, "`income` in row 2.*decimal_mark"),
+        ({"population.csv": "34,52000,f\n51,61000,m"}, {}, "no header"),
         ({"spots.csv": ""}, {}, "spots.csv is empty"),
         ({"spots.xlsx": b"PK\x03\x04 cut short"}, {}, "spots.xlsx cannot be opened"),
         ({"spots.parquet": b"PAR1 cut short"}, {}, "spots.parquet: it cannot be read"),
@@ -103,7 +104,7 @@ def test_postal_codes_and_demographics(read):
 
 
 def test_large_parquet_is_not_copied(read, monkeypatch):
-    monkeypatch.setattr("afterspot.inputs.load.MOST_ROWS_COPIED", 10)
+    monkeypatch.setattr("afterspot.inputs.limits.COPIED_CELLS", 10)
     people = pd.DataFrame({"customer_id": np.arange(3000), "age": np.arange(3000) / 7, "sex": "f"})
     loaded = read({"customers/a [1].parquet": people})
     assert loaded["customers"].age.tolist() == people.age.tolist()

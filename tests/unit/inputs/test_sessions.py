@@ -53,6 +53,12 @@ def test_ga4_bigquery_export(read, name, count):
     ]
 
 
+def test_json_times_keep_their_offsets(read):
+    text = '{"started_at": "2026-03-10T18:25:01-05:00"}\n{"started_at": "2026-03-10T18:25:02Z"}'
+    loaded = read({"sessions.jsonl": text}, timezone="Asia/Tokyo")
+    assert loaded.times("sessions", "started_at") == ["2026-03-10 23:25:01", "2026-03-10 18:25:02"]
+
+
 def test_snowplow_events_become_sessions_in_utc(read):
     text = "derived_tstamp,domain_sessionid\n"
     text += "2026-03-10 18:00:09,a\n2026-03-10 18:00:01,a\n2026-03-10 18:00:05,b"
@@ -139,7 +145,7 @@ def test_a_large_file_reads_as_a_small_one_would(read, monkeypatch, time_format,
     options = {"timezone": "America/New_York", "allow_rejected_rows": True}
     with monkeypatch.context() as patch:
         patch.setattr(limits, "CAREFUL_ROWS", 10)
-        patch.setattr("afterspot.inputs.load.MOST_ROWS_COPIED", 10)
+        patch.setattr(limits, "COPIED_CELLS", 10)
         fast = read(files, **options)
     monkeypatch.setattr("afterspot.inputs.bulk.make_plan", lambda *_: None)
     careful = read(files, **options)
