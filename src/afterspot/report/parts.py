@@ -76,9 +76,13 @@ def query_table(
     marts: Marts, title: str, mart: str, query: str, columns: Sequence[Column], note: str = ""
 ) -> list[Table]:
     """The table for an ordered query, or none if it has no rows. Empty columns are dropped."""
-    most = MOST_ROWS if marts.brand is None else max(MOST_ROWS // len(marts.brands), 20)
+    most = row_limit(marts)
     rows = marts.rows(f"{query} limit {most + 1}")
     return rows_table(title, mart, rows[:most], columns, note, is_cut=len(rows) > most)
+
+
+def row_limit(marts: Marts) -> int:
+    return MOST_ROWS if marts.brand is None else max(MOST_ROWS // len(marts.brands), 20)
 
 
 def rows_table(

@@ -19,6 +19,7 @@ from afterspot.report.parts import (
     Section,
     Table,
     query_table,
+    row_limit,
     rows_table,
 )
 
@@ -126,7 +127,7 @@ def comparisons(marts: Marts) -> Section | None:
             lift_upper / measured_count as each_upper, count(*) over by_dimension as value_count
         from fct_lift_summary where brand = $brand and dimension != 'total'
         window by_dimension as (partition by dimension)
-        qualify dimension = 'station' or value_count > 1 and {MOST_VALUES}
+        qualify dimension = 'station' or value_count > 1 and {min(MOST_VALUES, row_limit(marts))}
             >= row_number() over (by_dimension order by cost desc, lift desc, value)
         order by list_position($order, dimension), dimension, cost desc, lift desc, value
         """,
