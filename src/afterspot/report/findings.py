@@ -154,7 +154,7 @@ def response_lines(marts: Marts) -> list[str]:
     line = f"TV caused {words.estimate(total, 'tv_responses', unit='orders, calls or sign-ups')}"
     if total["tv_share"] is not None:
         line += f", {words.percent(total['tv_share'])} of all"
-    if total["tv_responses_lower"] == 0:
+    if (total["tv_responses_lower"] or 0) < 0.5:
         return [f"{line}. There may have been none."]
     if total["cost_per_response"] is not None:
         line += f", at {words.estimate(total, 'cost_per_response', words.money, 'each')}"

@@ -143,14 +143,20 @@ def test_row_order_does_not_change_the_files(marts, folder, query):
         assert (shuffled / name).read_bytes() == (folder / name).read_bytes()
 
 
-def test_too_much_data_is_cut_and_says_so(marts, folder, monkeypatch):
-    most_bytes = (folder / "report.html").stat().st_size - 30_000
+def test_a_page_that_would_be_too_large_gets_a_coarser_timeline(marts, folder, monkeypatch):
+    most_bytes = (folder / "report.html").stat().st_size - 1
     monkeypatch.setattr(page, "MOST_BYTES", most_bytes)
+
+    coarser = written(marts())
+
+    assert (coarser / "report.html").stat().st_size <= most_bytes
+    assert '"step_s":120' in Page(coarser).source
+
+
+def test_a_sheet_that_is_cut_short_says_so(marts, monkeypatch):
     monkeypatch.setattr(parts, "MOST_ROWS", 100)
 
     cut = written(marts())
 
-    assert (cut / "report.html").stat().st_size <= most_bytes
-    assert '"step_s":120' in Page(cut).source
     assert len(sheet_rows(cut, "Airings")) == 100
     assert "fct_airing_lift" in openpyxl.load_workbook(cut / "report.xlsx")["Airings"]["A2"].value
