@@ -19,7 +19,7 @@ UNREADABLE = (".pdf", ".zip", ".7z", ".rar", ".xml", ".htm", ".html", ".numbers"
 _OURS = ("afterspot.yml", ALIASES_FILE)
 _CORRECTED = re.compile(
     r"\b(corrected|corrections?|revised|revision|rev ?\d*|amended|korrigiert|korrektur"
-    r"|duzeltilmis|duzeltme|revize)\b"
+    r"|updated|v[2-9]|duzeltilmis|duzeltme|revize)\b"
 )
 
 

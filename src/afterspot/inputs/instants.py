@@ -143,7 +143,9 @@ def stated_zone(header: str, reading: "Reading") -> str | None:
     """Return the zone that the file's own setting, its header or its title gives."""
     if reading.options.timezone:
         return reading.options.timezone
-    named = [zones.ZONE_WORDS[word] for word in words(header) if word in zones.ZONE_WORDS]
+    # A leading "Est" is an estimate.
+    own = phrase(header).removeprefix("est ").split()
+    named = [zones.ZONE_WORDS[word] for word in own if word in zones.ZONE_WORDS]
     # Snowplow's timestamps are always UTC.
     named += ["UTC"] * ("tstamp" in words(header))
     for found in filter(None, map(_TITLE_ZONE.search, reading.titles)):

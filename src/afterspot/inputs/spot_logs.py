@@ -119,7 +119,12 @@ def did_not_air(grid: Grid, lacks_clock: np.ndarray, reading: Reading) -> np.nda
     missed = np.zeros(len(grid), bool)
     if "status" in layout.columns:
         status = grid.column(layout.columns["status"])
-        missed |= status.each(lambda t: bool(NOT_AIRED.match(phrase(t))) or phrase(t) in _NO)
+        missed |= status.each(lambda text: bool(NOT_AIRED.match(phrase(text))))
+        # Under "Status", an N with no Y beside it may stand for normal or national.
+        if phrase(layout.header("status")) != "status" or set(map(phrase, status.distinct)) & set(
+            _YES
+        ):
+            missed |= status.each(lambda text: phrase(text) in _NO)
         if any(AIRED.match(phrase(text)) for text in status.distinct):
             missed |= status.each(lambda text: phrase(text) in _STILL_TO_AIR)
     if "not_aired" in layout.columns:

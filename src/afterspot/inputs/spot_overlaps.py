@@ -6,13 +6,16 @@ from typing import Any
 import pyarrow as pa
 
 from afterspot.errors import InputError
+from afterspot.inputs.aliases import header_key
 from afterspot.inputs.overlaps import replaces
 from afterspot.inputs.parts import Part, Store
+from afterspot.inputs.words import name_key, words
 
 Airing = dict[str, Any]
 # Two systems can log one airing a few seconds apart, and no spot is shorter than this.
 _SAME_AIRING_S = 5
 _NEIGHBOURHOOD_S = 60
+_FEEDS = ("feed", "zone", "syscode")
 
 
 def _airings(store: Store, part: Part, zone: str) -> list[Airing]:
@@ -23,11 +26,25 @@ def _airings(store: Store, part: Part, zone: str) -> list[Airing]:
     return store.connection.sql(query).to_arrow_table().to_pylist()
 
 
+def _are_other_feeds(old: Airing, new: Airing) -> bool:
+    """One network can air at one clock time on two feeds, or in two cable zones."""
+    first, second = (
+        {
+            key: name_key(value)
+            for h, value in airing["attributes"]
+            if (key := header_key(h)) in _FEEDS
+        }
+        for airing in (old, new)
+    )
+    return any(first[key] != second[key] for key in first.keys() & second.keys())
+
+
 def _can_be_one(old: Airing, new: Airing, markets_known: bool) -> bool:
     is_rough = old["time_precision_s"] != new["time_precision_s"]
     return (
         (old["brand"], old["station"]) == (new["brand"], new["station"])
         and (old["market"] == new["market"] or not markets_known)
+        and not _are_other_feeds(old, new)
         and abs(old["at_s"] - new["at_s"]) < (_NEIGHBOURHOOD_S if is_rough else _SAME_AIRING_S)
     )
 
@@ -78,10 +95,13 @@ def _settle(earlier: Part, olds: list[Airing], later: Part, news: list[Airing]) 
             new.update({name: old[name] for name in ("aired_at", "at_s", "time_precision_s")})
     if replaces(later):
         covered = _covered(olds, news)
-        if later.reading.options.overlap is None and len(covered) > 2 * len(news):
+        is_same_log = gone or set(words(earlier.name)) <= set(words(later.name))
+        is_doubtful = len(covered) > 2 * len(news) or (covered and not is_same_log)
+        if later.reading.options.overlap is None and is_doubtful:
             raise InputError(
-                f"{later.name} is named as a correction, but has {len(news)} airings where "
-                f"{earlier.name} has {len(covered)}. Under inputs.spots.files in afterspot.yml, "
+                f"{later.name} is named as a correction, but its {len(news)} airings may not "
+                f"stand for the {len(covered)} that {earlier.name} has on the same days. "
+                "Under inputs.spots.files in afterspot.yml, "
                 "set its `overlap`: `replace` if it is the whole log for its days, or else `match`."
             )
         gone |= {old["source_row"]: f"replaced by {later.name}" for old in covered}

@@ -185,9 +185,23 @@ def test_overlapping_logs_count_an_airing_once(read):
     assert loaded.rows("spots/week2.csv", "duplicate") == {"also in spots/week10.csv": "2"}
 
 
+def test_feeds_in_separate_files_are_separate_airings(read):
+    text = "Network,Date,Time,Feed\nA,2026-03-10,18:00:20,"
+    assert len(read({"spots/e.csv": text + "East", "spots/w.csv": text + "West"})["spots"]) == 2
+
+
+def test_a_correction_of_another_log_replaces_nothing_unasked(read):
+    files = {"spots/beds.csv": HEADER + "A,2026-03-10,18:00,1"}
+    with pytest.raises(InputError, match="named as a correction"):
+        read(files | {"spots/sofas v2.csv": HEADER + "A,2026-03-10,20:00,1"})
+
+
 def test_a_corrected_log_replaces_its_stations_days(read):
     first = HEADER + "A,2026-03-10,18:00:00,10\nA,2026-03-11,18:00:00,20\nB,2026-03-10,18:00:00,40"
-    files = {"spots/log.csv": first, "spots/a corrected.csv": HEADER + "A,2026-03-10,18:09:00,1"}
+    files = {
+        "spots/log.csv": first,
+        "spots/a corrected log.csv": HEADER + "A,2026-03-10,18:09:00,1",
+    }
     assert read(files)["spots"].cost.sum() == 61
     files["spots/log.csv"] += "\nA,2026-03-10,19:00:00,100\nA,2026-03-10,20:00:00,100"
     with pytest.raises(InputError, match="named as a correction"):
