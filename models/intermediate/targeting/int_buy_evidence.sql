@@ -6,6 +6,15 @@ matches as (
     select * from {{ ref('fct_station_match') }}
 ),
 
+-- Lift that also appears at times when nothing aired is no evidence.
+lifts as (
+    select * from {{ ref('fct_airing_lift') }}
+    where brand not in (
+        select brand from {{ ref('fct_lift_check') }}
+        where placebo_verdict = 'fail'
+    )
+),
+
 lift_doubts as (
     select
         brand,
@@ -37,7 +46,7 @@ bought as (
         {% endfor -%}
         count(coalesce(lifts.lift, attributed.tv_responses)) > 0 as is_measured
     from airings
-    left join {{ ref('fct_airing_lift') }} as lifts using (airing_id)
+    left join lifts using (airing_id)
     left join {{ ref('fct_airing_responses') }} as attributed
         on airings.airing_id = attributed.airing_id and attributed.status = 'ok'
     group by all

@@ -16,6 +16,8 @@ from afterspot.targeting.identifiers import (
 MISSING = ("", "na", "n/a", "#n/a", "nan", "inf", "null", "unknown", "-", "?", ".")
 YES = ("yes", "y", "true", "t", "1", "1.0")
 NO = ("no", "n", "false", "f", "0", "0.0")
+# Comparing with these first is several times faster than tidying every value.
+USUAL_FLAGS = {"N": 0, "Y": 1, "false": 0, "true": 1, "No": 0, "Yes": 1, "no": 0, "yes": 1}
 MAX_CATEGORIES = 100
 NUMBER_DECORATION = r"[$€£% ]|,(\d{3})"
 _NUMERIC_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|DECIMAL\(.*\)")
@@ -65,15 +67,23 @@ class SourceColumn:
         """The SQL for this column as a number: a yes or the given category is 1, the rest 0."""
         if kind == "category":
             return (
-                f"case when {self.text_sql} not in {MISSING}"
+                f"case when not {self._is_one_of(MISSING)}"
                 f" then ({self.text_sql} = {_literal(category or '')})::double end"
             )
         if kind == "yes_no" and not self.is_numeric:
+            usual = "".join(
+                f" when {self.sql}::varchar = '{text}' then {value}::double"
+                for text, value in USUAL_FLAGS.items()
+            )
             return (
-                f"case when {self.text_sql} in {YES} then 1::double"
-                f" when {self.text_sql} in {NO} then 0 else {self.number_sql} end"
+                f"case when {self.sql} is null then null{usual} when {self._is_one_of(YES)} then 1"
+                f" when {self._is_one_of(NO)} then 0 else {self.number_sql} end"
             )
         return self.number_sql
+
+    def _is_one_of(self, texts: tuple[str, ...]) -> str:
+        # DuckDB turns a long `in` into a join, which it runs even when the column is not selected.
+        return f"list_contains({list(texts)}, {self.text_sql})"
 
 
 def _literal(text: str) -> str:

@@ -119,6 +119,8 @@ def expected_costs(evidence: pa.Table, interval_level: float) -> pa.Table:
                     log_yields = pd.Series((grid * chances).sum(axis=1), rows.index)
                     features["lift"] = log_yields - log_yields.mean()
                 estimate = _costs(grid, chances, interval_level).set_axis(rows.index)
+                if column == "lift":
+                    estimate = _no_surer_than_lift(estimate, rows)
                 estimate = estimate.assign(
                     brand=brand,
                     station=rows["station"],
@@ -139,3 +141,11 @@ def _costs(grid: np.ndarray, chances: np.ndarray, interval_level: float) -> pd.D
     typical = np.array([np.interp(0.5, *pair) for pair in zip(below, grid, strict=True)])
     expected = np.clip(np.log((np.exp(grid) * chances).sum(axis=1)), typical, bounds[:, 0])
     return pd.DataFrame(np.exp(-np.column_stack([expected, bounds])), columns=list(COSTS))
+
+
+def _no_surer_than_lift(costs: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """Lift is already pooled across stations, so pooling it again must not narrow its interval."""
+    for name, sign, widest in zip(COSTS[1:], (1, -1), (np.fmin, np.fmax), strict=True):
+        sessions = rows["lift"] + sign * rows["lift_margin"]
+        costs[name] = widest(costs[name], rows["lift_cost"] / sessions.where(sessions > 0))
+    return costs

@@ -189,6 +189,9 @@ def test_each_kind_of_evidence_sharpens_the_expected_cost():
 
 def test_sessions_stand_in_for_orders_and_no_effect_gives_no_cost():
     frame = buys(0, 20, 10).assign(orders=np.nan, orders_cost=np.nan)
-    assert set(estimate(frame)["response_type"]) == {"session"}
+    found = estimate(frame)
+    assert set(found["response_type"]) == {"session"}
+    cheapest = found["lift_cost"] / (found["lift"] + found["lift_margin"])
+    assert (found["cost_per_response_lower"] <= cheapest).all()
     noise = np.random.default_rng(0).normal(0, frame["lift_margin"] / 1.96)
     assert estimate(frame.assign(lift=noise)).empty
