@@ -74,7 +74,9 @@ def _split(cells: Cells) -> tuple[Cells, Cells]:
 
 
 def _joined(grid: Grid, places: list[int], separator: str, width: int = 0) -> Cells:
-    texts = [pc.replace_substring_regex(grid.column(n).texts, r"\.0$", "") for n in places]
+    # Padded parts are whole numbers, which a spreadsheet may show as 2,026 or 3.0.
+    noise = r"\.0$|[.,\s\x{a0}\x{202f}]" if width else "^$"
+    texts = [pc.replace_substring_regex(grid.column(n).texts, noise, "") for n in places]
     padded = [pc.utf8_lpad(part, width, "0") for part in texts]
     whole = pc.binary_join_element_wise(*padded, pa.scalar(separator, pa.large_string()))
     return Cells.of(pc.if_else(grid.column(places[0]).filled, whole, None))

@@ -140,7 +140,9 @@ class _Resolver:
         parts: dict[str, int] = {}
         for name in names:
             for index in self.candidates(name):
-                is_whole = any(re.fullmatch(r"\d{1,4}(\.0)?", v) for v in self.values(index))
+                is_whole = any(
+                    re.fullmatch(r"(\d\W?)?\d{1,3}(\.0)?", v) for v in self.values(index)
+                )
                 if index not in parts.values() and (is_whole or name in ("month", "meridiem")):
                     parts.setdefault(name, index)
         if is_complete := all(name in parts for name in names if name != "second"):

@@ -13,6 +13,9 @@ from afterspot.inputs.settings import FileSettings
 from afterspot.inputs.sheets import LOOKS_GROUPED, Sheet, require_size, require_width
 from afterspot.inputs.words import listed
 
+# The library allocates a sheet's whole rectangle, which one stray cell can make enormous.
+_FAR_CORNER = re.compile(rb'<dimension ref="\w+:([A-Z]{3}\d{6,})"')
+
 
 def open_workbook(path: Path, name: str, options: FileSettings) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -53,6 +56,14 @@ def _require_small_workbook(path: Path, name: str) -> None:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
+            for member in archive.namelist():
+                with archive.open(member) as stream:
+                    corner = _FAR_CORNER.search(stream.read(2048))
+                if corner and member.startswith("xl/worksheets/"):
+                    raise InputError(
+                        f"{name} has a sheet that reaches cell {corner[1].decode()}. Delete the "
+                        "rows and columns beyond the table."
+                    )
     if size > limits.WORKBOOK_UNPACKED_BYTES:
         raise InputError(f"{name} unpacks to over 1 GB. Save it as CSV.")
 

@@ -2,6 +2,7 @@ import io
 from datetime import datetime, time
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 import xlwt
@@ -47,6 +48,7 @@ def test_two_clocks_are_refused_with_a_setting_that_works(read):
         "Station,Day,Date,Time\nA,Tue,10/03/26,6:27 PM",
         "Station,Date,Time,AM/PM\nA,10-Mar-26,6:27,PM",
         "Station,Year,Month,Day,Hour,Minute\nA,2026,3,10,18,27",
+        "Station;Day;M;D;Y;Time\nA;TUE;3;10;2.026;627P",
         "Station,Air Date,Air Time\nA,46091,0.76875",
         "Station,Air Date,Air Time\nA,20260310,1827",
         "Station,When\nA,2026-03-10T19:27:00+01:00",
@@ -147,6 +149,14 @@ def test_sheets_of_a_workbook(read):
     assert loaded.times() == ["2026-03-04 18:00:01", "2026-03-14 19:00:01"]
     columns = loaded["spots"][["station", "duration_s", "grp", "source_file"]]
     assert columns.to_numpy().tolist()[0] == ["WAAA", 30, 1.234, "spots.xlsx#WAAA"]
+
+
+def test_a_workbook_with_a_far_stray_cell_is_refused_unopened(read):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["AAA100000"] = "Station", "x"
+    book.save(stream)
+    with pytest.raises(InputError, match="reaches cell AAA100000"):
+        read({"spots.xlsx": stream.getvalue()})
 
 
 def test_xls(read):
