@@ -19,14 +19,13 @@ from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
 from afterspot.inputs.sheets import TextSheet, TypedSheet, is_number_type
 from afterspot.inputs.times import Moment, attempt, read_date
-from afterspot.inputs.values import file_decimal_mark, is_missing_sql, read_demographic, scale_of
-from afterspot.inputs.words import MISSING_TEXT, sql_name, sql_text
+from afterspot.inputs.values import file_decimal_mark, read_demographic, scale_of
+from afterspot.inputs.words import MISSING_NUMBER, MISSING_TEXT, is_among_sql, sql_name, sql_text
 
 _ISO = re.compile(r"0000-00-00(?P<clock>[ T]00:00(:00(\.0+)?)?(?P<zone>Z| UTC|[-+]00(:?00)?)?)?")
 _NEEDS_CARE = r"(?i)^[^0-9a-z]|[^!-~]|\.0+$|^(null|nan|n/a|.*total.*|.*sum|.*summe|.*toplam)$"
 
 
-_MISSING = ", ".join(map(sql_text, MISSING_TEXT))
 _LONGEST_MISSING = max(map(len, MISSING_TEXT))
 
 
@@ -80,7 +79,9 @@ class Plan:
             return f"case when isfinite({alias}) then {alias} end"
         text = f"{source}::varchar"
         is_sure = "true" if self.reading.decimal_mark == "." else f"not contains({text}, '.')"
-        is_blank = "false" if is_needed else f"{source} is null or {is_missing_sql(text)}"
+        is_blank = (
+            "false" if is_needed else f"{source} is null or {is_among_sql(text, MISSING_NUMBER)}"
+        )
         self.checks.append(f"case when isfinite({alias}) then {is_sure} else {is_blank} end")
         return f"case when isfinite({alias}) then {alias} end"
 
@@ -107,8 +108,8 @@ class Plan:
         if column.required:
             self.checks.append(f"c{index} is not null")
             if column.kind in ("name", "postal") and not is_number_type(self.types[index]):
-                header = sql_text(self.reading.layout.headers[index].lower())
-                self.checks.append(f"lower(trim({text})) not in (({header}), {_MISSING})")
+                no_names = (self.reading.layout.headers[index].lower(), *MISSING_TEXT)
+                self.checks.append(f"not {is_among_sql(f'trim({text})', no_names)}")
 
     def add_demographic(self, index: int) -> None:
         header, kind = self.reading.layout.headers[index], self.types[index]
@@ -118,14 +119,17 @@ class Plan:
             and cells.filled.any()
             and read_demographic(cells, header, self.sample, self.reading).type == pa.float64()
         )
+        if kind == "BOOLEAN":
+            self.values[demographic_name(header, self.reading)] = f"c{index}::double"
+            return
         text = f"c{index}::varchar"
         is_padded = f"starts_with({text}, ' ') or ends_with({text}, ' ')"
         self.values[demographic_name(header, self.reading)] = (
             self.number(index, f"_c{index}", is_needed=False)
             if is_numeric
             else f"case when {is_padded} then nullif(trim({text}), '') "
-            f"when strlen({text}) > {_LONGEST_MISSING} or lower({text}) not in ({_MISSING}) "
-            f"then {text} end"
+            f"when strlen({text}) > {_LONGEST_MISSING} "
+            f"or not {is_among_sql(text, MISSING_TEXT)} then {text} end"
         )
 
     def select(self, relation: str) -> str:

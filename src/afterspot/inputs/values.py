@@ -15,7 +15,6 @@ from afterspot.inputs.cells import Cells, Fault, Grid
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
 from afterspot.inputs.words import (
-    MISSING_NUMBER,
     name_key,
     phrase,
     read_id,
@@ -139,8 +138,3 @@ def read_demographic(cells: Cells, header: str, grid: Grid, reading: Reading) ->
         spellings.setdefault(name_key(text), read_label(text))
     labels = [spellings[name_key(text)] for text in cells.distinct]
     return pa.array(labels, pa.string()).take(cells.codes)
-
-
-def is_missing_sql(text: str) -> str:
-    spellings = ", ".join(f"'{word}'" for word in MISSING_NUMBER)
-    return f"lower(trim({text})) in ({spellings})"

@@ -79,5 +79,10 @@ def sql_text(text: str) -> str:
     return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
+def is_among_sql(text: str, lower_case_words: tuple[str, ...]) -> str:
+    """A long `in` list would become a join, which DuckDB runs even for a column that is unused."""
+    return f"list_contains([{', '.join(map(sql_text, lower_case_words))}], lower({text}))"
+
+
 def sql_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'

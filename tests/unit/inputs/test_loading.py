@@ -109,6 +109,8 @@ def test_large_parquet_is_not_copied(read, monkeypatch):
     loaded = read({"customers/a [1].parquet": people})
     assert loaded["customers"].age.tolist() == people.age.tolist()
     assert loaded["customers"].source_row.tolist() == list(range(1, 3001))
+    plan = loaded.connection.sql("explain select customer_id from afterspot_raw.customers")
+    assert "join" not in plan.fetchall()[0][1].lower()
     assert not loaded.connection.sql("from duckdb_tables() where estimated_size > 0").fetchall()
 
 
