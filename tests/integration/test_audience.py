@@ -145,6 +145,7 @@ def awkward(build, data_folder):
         ("di", "A", "00:20", "00:25", 7),
         ("ed", "B", "23:00", "00:30", 1),
         ("ann", "B", "23:10", "23:12", 2),  # row 12, while on A
+        *((f"viewer {number}", "D", "23:00", "00:00", 1) for number in range(25)),
     ]
     breaks = [
         ("midnight", "A", "23:59:10", "00:03:10"),
@@ -157,6 +158,10 @@ def awkward(build, data_folder):
         ("twin", "B", "23:50:00", "23:51:00"),
         ("twin", "B", "00:40:00", "00:41:00"),
         ("unmetered", "C", "23:50:00", "23:50:30"),
+        ("as the file starts", "D", "22:59:00", "23:02:00"),
+        ("within the file", "D", "23:02:00", "23:04:00"),
+        ("as the file ends", "D", "23:58:30", "00:01:30"),
+        (None, "D", "23:03:00", "23:05:00"),  # row 15, overlaps
     ]
     spots = [
         ("seen", "A", "23:59:55", None),
@@ -187,6 +192,7 @@ def test_bad_rows_are_reported(awkward):
         ["breaks", 6, "overlap", "trimmed"],
         ["breaks", 7, "overlap", "left_out"],
         ["breaks", 8, "backward", "left_out"],
+        ["breaks", 15, "overlap", "trimmed"],
         ["viewing", 3, "overlap", "left_out"],
         ["viewing", 4, "overlap", "trimmed"],
         ["viewing", 5, "backward", "left_out"],
@@ -214,6 +220,17 @@ def test_a_stay_inside_one_minute_counts_in_part(awkward):
     assert seconds["audience"].between(2.1, 4.9).all()
     short = awkward["fct_break_reach"].set_index("break_id").loc["short"]
     assert seconds["audience"].max() < short["reach"] < short["minute_reach"] == 5
+
+
+def test_the_files_edge_inside_a_break_is_not_read_as_viewers_leaving(awkward):
+    reach = awkward["fct_break_reach"].query("station == 'D'").set_index("break_id")
+    assert reach["status"].to_dict() == {
+        "as the file starts": "no_viewing",
+        "within the file": "ok",
+        "D 2025-03-03T23:03:00Z": "ok",
+        "as the file ends": "no_viewing",
+    }
+    assert reach["mean_audience"].dropna().tolist() == [25, 25]
 
 
 def test_what_cannot_be_measured_says_why(awkward):

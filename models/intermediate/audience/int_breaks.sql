@@ -12,7 +12,14 @@ with breaks as (
 ),
 
 minutes as (
-    select * from {{ ref('int_station_minutes') }}
+    select
+        *,
+        -- The last minute in which a whole audience appeared or vanished: an edge of the file.
+        max(minute_s) filter (
+            least(opening_viewers, closing_viewers) = 0
+            and greatest(opening_viewers, closing_viewers) >= {{ large_audience() }}
+        ) over (partition by station order by minute_s) as last_edge_s
+    from {{ ref('int_station_minutes') }}
     where not is_check
 ),
 
@@ -33,7 +40,7 @@ select
         when breaks.logged_id is not null and breaks.id_count = 1 then breaks.logged_id
         else concat_ws(
             ' ', breaks.logged_id, breaks.station,
-            strftime(make_timestamp(breaks.start_s * 1000000), '%Y-%m-%dT%H:%M:%SZ')
+            strftime(make_timestamp(breaks.logged_start_s * 1000000), '%Y-%m-%dT%H:%M:%SZ')
         )
     end as break_id,
     breaks.station,
@@ -51,7 +58,7 @@ select
     min(breaks.break_type) over pods as pod_type,
     arg_min(breaks.program, breaks.start_s) over pods as pod_program,
     case
-        when stations.station is null then false
+        when stations.station is null or minutes.last_edge_s + 60 > breaks.start_s then false
         when minutes.closing_viewers > 0 or minutes.minute_s + 60 > breaks.start_s then true
         when minutes.minute_s is null
             then

@@ -10,7 +10,8 @@ from afterspot.audience.curves import Process, factor_covariance, families
 from afterspot.audience.fit import Fit, fit_curves
 from afterspot.audience.likelihood import Counts
 
-LEAST_PODS = 15
+# Stations differ enough that a few large breaks beat the pooled curve.
+LEAST_STATION_PODS, LEAST_PROGRAM_PODS = 4, 15
 LEAST_EVENTS = 500
 # These two bound the time that fitting takes. Past them, more data barely moves a curve.
 MOST_GROUPS = 40
@@ -37,10 +38,11 @@ def fit_groups(minutes: pd.DataFrame, process: Process, break_type: str) -> Iter
     used: dict[tuple[str, ...], Fit] = {(): fit_curves(counts, candidates, covariance)}
     yield GroupFit((), used[()], minutes["pod"].nunique(), minutes[events].sum())
 
-    for keys in (["station"], ["station", "program"]):
+    levels = (["station"], LEAST_STATION_PODS), (["station", "program"], LEAST_PROGRAM_PODS)
+    for keys, least_pods in levels:
         groups = minutes.groupby(keys)
         sizes = groups.agg(pods=("pod", "nunique"), events=(events, "sum")).reset_index()
-        sizes = sizes[(sizes["pods"] >= LEAST_PODS) & (sizes["events"] >= LEAST_EVENTS)]
+        sizes = sizes[(sizes["pods"] >= least_pods) & (sizes["events"] >= LEAST_EVENTS)]
         for *names, pods, event_count in sizes.nlargest(MOST_GROUPS, "events").to_numpy():
             group = tuple(names)
             wider = used.get(group[:-1], used[()])

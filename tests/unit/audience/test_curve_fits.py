@@ -66,11 +66,13 @@ def test_only_a_large_station_that_differs_gets_its_own_curve():
         [
             paper_minutes(3, 200, "Usual"),
             paper_minutes(4, 20, "Restless", share=0.5, first_pod=200),
-            paper_minutes(5, 5, "Small", share=0.5, first_pod=220),
+            paper_minutes(5, 6, "Brief", share=0.5, first_pod=220),
+            paper_minutes(8, 3, "Small", share=0.5, first_pod=226),
         ]
     )
     used = {g.group: g.fit.is_used for g in fit_groups(minutes, "departure", "in_show")}
     assert used[("Restless",)]
+    assert used[("Brief",)]
     assert ("Small",) not in used
 
 
@@ -98,3 +100,25 @@ def test_forecasts_beat_raw_means_and_cover_future_breaks():
     future = true + rng.normal(0, 0.05, (50, 120))
     lower, upper = forecast[["retention_lower", "retention_upper"]].to_numpy().T
     assert 0.92 < ((lower < future) & (future < upper)).mean() < 0.985
+
+
+def test_thinly_measured_stations_do_not_blur_a_large_ones_forecast():
+    rng = np.random.default_rng(1)
+    viewers = np.array([400] * 6 + [3] * 14)[:, None]
+    true = 0.75 + rng.normal(0, 0.05, (20, 1))
+    retention = rng.binomial(viewers, true + rng.normal(0, 0.03, (20, 220))) / viewers
+    past, future = retention[:, :20], retention[:, 20:]
+    slots = pd.DataFrame(
+        {
+            "station": np.repeat([f"{number:02}" for number in range(20)], 20),
+            "viewer_count": np.repeat(viewers, 20),
+            "retention": past.ravel(),
+        }
+    ).assign(program=None, pod=np.arange(400), break_type="in_show", position=1)
+    forecast = forecast_retention(slots, 0.95).to_pandas().dropna(subset="station")
+    mean, lower, upper = forecast[["retention", "retention_lower", "retention_upper"]].to_numpy().T
+    covered = (lower[:, None] <= future) & (future <= upper[:, None])
+    assert np.abs(mean - true[:, 0])[:6].mean() < 0.01
+    assert (upper - lower)[:6].mean() < 0.2
+    assert 0.92 < covered[:6].mean() < 0.985
+    assert covered[6:].mean() > 0.9
