@@ -32,6 +32,9 @@ def next_set(out: Path) -> Iterator[Path]:
     for name in PUBLIC_NAMES:
         if (out / name).exists() and not (state / CURRENT).exists():
             raise InputError(f"{out / name} is not Afterspot's. Move it, or choose another --out.")
+    for path in out.glob("marts/[!.]*"):
+        if not (path.name.startswith(("fct_", "dim_")) and path.suffix == ".parquet"):
+            raise InputError(f"Move {path} elsewhere: a build replaces all of {path.parent}.")
     state.mkdir(parents=True, exist_ok=True)
     with FileLock(state / "lock"):
         _drop_unused_sets(state)

@@ -27,7 +27,7 @@ class Settings(BaseModel):
     inputs: dict[str, InputSettings]
     allow_rejected_rows: bool
     interval_level: Real = Field(ge=0.5, le=0.999)
-    memory_limit: str | None = Field(pattern=r"(?i)^\d+(\.\d+)? ?[MG]i?B$")
+    memory_limit: str | None = Field(pattern=r"(?i)^(0\.)?[1-9]\d*(\.\d+)? ?[MG]i?B$")
     scheduler: str | None
 
     control_channels: list[str]
@@ -86,6 +86,17 @@ def resolve_settings(project_vars: dict[str, Any], command_line_vars: dict[str, 
     return _checked(merged, str(path))
 
 
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """YAML would silently keep the last of a repeated key."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [str(key.value) for key, _ in node.value]
+        for key in keys:
+            if keys.count(key) > 1:
+                raise ValueError(f"`{key}` is given twice. Merge the two.")
+        return super().construct_mapping(node, deep)
+
+
 def _read_settings_file(path: Path) -> dict[str, Any]:
     if not path.exists():
         if path.with_suffix(".yaml").exists():
@@ -93,14 +104,19 @@ def _read_settings_file(path: Path) -> dict[str, Any]:
         return {}
     try:
         with path.open("rb") as stream:
-            values = yaml.safe_load(stream) or {}
-    except yaml.YAMLError as error:
+            values = yaml.load(stream, _UniqueKeyLoader) or {}
+    except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} must hold `setting: value` lines.")
     if "data_dir" in values:
         raise InputError(f"{path}: remove `data_dir`, which is the folder that holds this file.")
-    return values
+    # A known key with nothing after it, as when its lines are commented out, keeps its default.
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None or name not in Settings.model_fields
+    }
 
 
 def _checked(values: dict[str, Any], origin: str) -> Settings:

@@ -9,6 +9,10 @@ models:
       makes `sessions` null.
   - name: int_measured_bins
     description: One row per brand and bin that has any row, summed over all but the control channels.
+  - name: int_usual_hours
+    description: >
+      One row per hour of each brand's span, with the sessions usual at that local hour and the most
+      in it or an hour next to it.
   - name: int_outages
     description: One row per silence in a brand's measured traffic that is too long to be chance.
   - name: int_traffic
@@ -64,21 +68,30 @@ unit_tests:
         - {channel: Email, is_control: true, bin_start_s: 20, sessions: 3}
 
   - name: a_silence_is_an_outage_from_twenty_expected_sessions
-    description: Five sessions a minute for five days, less a silence of three minutes and one of four.
+    description: >
+      Five sessions a minute, less a silence of three minutes, one of four, a quarter hour at a
+      twelfth of that rate, and one at an eighth.
     model: int_outages
     given:
-      - input: ref('settings')
-        rows: [{timezone: UTC}]
+      - input: ref('int_usual_hours')
+        format: sql
+        rows: |
+          select 'a' as brand, hour_s, 300 as usual_sessions, 300 as nearby_sessions
+          from range(0, 432000, 3600) as hours (hour_s)
       - input: ref('int_brand_grids')
         rows: [{brand: a, bin_s: 60, starts_s: 0, ends_s: 432000}]
       - input: ref('int_measured_bins')
         format: sql
         rows: |
-          select 'a' as brand, minute * 60 as bin_start_s, 5.0::double as sessions
+          select
+            'a' as brand, minute * 60 as bin_start_s,
+            5 / case minute // 15 when 20 then 12 when 30 then 8 else 1 end as sessions
           from range(7200) as minutes (minute)
           where minute not between 100 and 102 and minute not between 200 and 203
     expect:
-      rows: [{starts_s: 12000, ends_s: 12240, expected_sessions: 20}]
+      rows:
+        - {starts_s: 12000, ends_s: 12240, expected_sessions: 20}
+        - {starts_s: 18000, ends_s: 18900, expected_sessions: 75}
 
   - name: quiet_is_zero_an_outage_is_null_and_the_local_clock_springs_forward
     description: 1772953200 is 07:00 UTC on 8 March 2026, when New York goes from 02:00 to 03:00.

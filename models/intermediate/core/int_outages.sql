@@ -1,5 +1,7 @@
 {# Poisson traffic is silent for this many expected sessions about twice in a billion tries. #}
 {% set outage_sessions = 20 %}
+{# A broken tag can let a trickle through. Under this share of the usual, it counts as silence. #}
+{% set trickle_share = 0.1 %}
 
 with measured as (
     select * from {{ ref('int_measured_bins') }}
@@ -9,71 +11,43 @@ grids as (
     select * from {{ ref('int_brand_grids') }}
 ),
 
-settings as (
-    select * from {{ ref('settings') }}
+hours as (
+    select * from {{ ref('int_usual_hours') }}
 ),
 
-hour_totals as (
+quarter_hours as (
     select
         brand,
+        bin_start_s // 900 * 900 as quarter_s,
         bin_start_s // 3600 * 3600 as hour_s,
         sum(sessions) as sessions
     from measured
     group by all
 ),
 
-hour_grid as (
-    select
-        brand,
-        unnest(range(starts_s // 3600 * 3600, ends_s, 3600)) as hour_s
-    from grids
-),
-
-hours as (
-    select
-        hour_grid.brand,
-        hour_grid.hour_s,
-        timezone(settings.timezone, to_timestamp(hour_grid.hour_s)) as local_clock,
-        coalesce(hour_totals.sessions, 0) as sessions
-    from hour_grid
-    cross join settings
-    left join hour_totals using (brand, hour_s)
-),
-
-live_hours as (
-    select * from hours
-    qualify sum(sessions) over (partition by brand, local_clock::date) > 0
-),
-
--- The lower quartile, so that a quiet day's lulls are not taken for outages.
-usual as (
-    select
-        brand,
-        hour(local_clock) as local_hour,
-        quantile_cont(sessions, 0.25) as sessions
-    from live_hours
-    group by all
-),
-
-rated_hours as (
-    select
-        hours.brand,
-        hours.hour_s,
-        usual.sessions as usual_sessions,
-        max(hours.sessions) over (
-            partition by hours.brand order by hours.hour_s rows between 1 preceding and 1 following
-        ) as nearby_sessions
-    from hours
-    left join usual on hours.brand = usual.brand and hour(hours.local_clock) = usual.local_hour
+-- The span's first and last quarter hours may be low only because they are cut short.
+trickles as (
+    select quarter_hours.*
+    from quarter_hours
+    inner join hours using (brand, hour_s)
+    inner join grids using (brand)
+    where
+        hours.usual_sessions / 4 >= {{ outage_sessions }}
+        and quarter_hours.sessions < {{ trickle_share }} * hours.usual_sessions / 4
+        and quarter_hours.quarter_s between grids.starts_s and grids.ends_s - 900
 ),
 
 -- Bins just outside the span close a silence at either end of it.
 heard as (
     select
-        brand,
-        bin_start_s
+        measured.brand,
+        measured.bin_start_s
     from measured
-    where sessions is distinct from 0
+    anti join trickles
+        on
+            measured.brand = trickles.brand
+            and measured.bin_start_s // 900 * 900 = trickles.quarter_s
+    where measured.sessions is distinct from 0
     union all
     select
         brand,
@@ -97,6 +71,18 @@ silent_hours as (
         *,
         unnest(range(starts_s // 3600 * 3600, ends_s, 3600)) as hour_s
     from silences
+),
+
+hourly_trickles as (
+    select
+        silent_hours.brand,
+        silent_hours.starts_s,
+        silent_hours.hour_s,
+        sum(trickles.sessions) as sessions
+    from silent_hours
+    inner join trickles using (brand, hour_s)
+    where trickles.quarter_s between silent_hours.starts_s - 899 and silent_hours.ends_s - 1
+    group by all
 )
 
 -- The hours around a silence cap its expected sessions, for traffic that grows or fades.
@@ -109,6 +95,9 @@ select
         max(nearby_sessions) * (ends_s - starts_s)
     ) / 3600 as expected_sessions
 from silent_hours
-inner join rated_hours using (brand, hour_s)
+inner join hours using (brand, hour_s)
+left join hourly_trickles using (brand, starts_s, hour_s)
 group by brand, starts_s, ends_s
-having expected_sessions >= {{ outage_sessions }}
+having
+    expected_sessions >= {{ outage_sessions }}
+    and coalesce(sum(hourly_trickles.sessions), 0) < {{ trickle_share }} * expected_sessions

@@ -12,7 +12,7 @@ import pytest
 from afterspot.errors import InputError
 from afterspot.publish import PUBLIC_NAMES, STATE, next_set
 
-FILES = ["marts/one.parquet" if name == "marts" else name for name in PUBLIC_NAMES]
+FILES = ["marts/fct_one.parquet" if name == "marts" else name for name in PUBLIC_NAMES]
 
 
 def publish(out, text):
@@ -87,11 +87,14 @@ def test_a_copied_output_folder_can_be_built_into(tmp_path):
     assert published(tmp_path / "first") == {"old"}
 
 
-def test_the_users_own_files_are_never_replaced(tmp_path):
-    (tmp_path / "marts").mkdir()
+@pytest.mark.parametrize("is_built", [False, True])
+def test_the_users_own_files_are_never_replaced(tmp_path, is_built):
+    if is_built:
+        publish(tmp_path, "old")
+    (tmp_path / "marts").mkdir(exist_ok=True)
     (tmp_path / "marts/mine.sql").write_text("mine")
 
-    with pytest.raises(InputError, match="not Afterspot's"):
+    with pytest.raises(InputError, match="Move"):
         publish(tmp_path, "new")
 
     assert (tmp_path / "marts/mine.sql").read_text() == "mine"
