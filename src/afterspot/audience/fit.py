@@ -79,7 +79,7 @@ def fit_curves(
     covariance = covariance * (GROUP_SPREAD**2 if inherits else 1)
     rigid = maxima[base]
     by_span = _totals_by_span(counts, Curve(families[base], rigid.point, NO_FACTORS))
-    flexible, flexibility = _fit_factors(counts, by_span, factors, covariance, dispersion)
+    flexible = _fit_factors(counts, by_span, factors, covariance, dispersion)
 
     candidates = [
         Candidate(
@@ -105,7 +105,9 @@ def fit_curves(
     )
     quiet = (counts.minute_start < -120) | (counts.minute_start > counts.length + 60)
     clustering = counts.dispersion(flexible.total, np.flatnonzero(quiet))
-    prior = covariance * (flexibility / (GROUP_SPREAD if inherits else 1)) ** 2
+    # The evidence picks the stiffest prior when the minutes cannot show the shape at all, so the
+    # doubt starts from the loosest.
+    prior = covariance * (max(FLEXIBILITIES) / (GROUP_SPREAD if inherits else 1)) ** 2
     doubt = _doubt(counts, by_span, flexible, prior, clustering)
     # A stronger break raises the spans that stand above the usual rate, and leaves the others.
     rates = Curve(families[base], rigid.point, flexible.point).span_rates()
@@ -161,7 +163,7 @@ def _totals_by_span(counts: Counts, curve: Curve) -> Floats:
 
 def _fit_factors(
     counts: Counts, by_span: Floats, centre: Floats, covariance: Floats, dispersion: float
-) -> tuple[Maximum, float]:
+) -> Maximum:
     precision = np.linalg.inv(covariance)
     point, found = centre, []
     for flexibility in FLEXIBILITIES:
@@ -174,8 +176,8 @@ def _fit_factors(
             dispersion,
         )
         point = maximum.point
-        found.append((maximum, flexibility))
-    return min(found, key=lambda pair: pair[0].cost)
+        found.append(maximum)
+    return min(found, key=lambda maximum: maximum.cost)
 
 
 def _doubt(

@@ -3,14 +3,17 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from afterspot.audience.curves import span_of
 from afterspot.audience.forecast import forecast_retention
 from afterspot.audience.pooling import fit_groups
 
 
-def paper_minutes(seed, pods=150, station="A", cue=10, share=0.3, between=False, first_pod=0):
+def paper_minutes(
+    seed, pods=150, station="A", cue=10, share=0.3, between=False, first_pod=0, start_seconds=60
+):
     """Minute counts from the paper's own model: a beta(2, 6) curve and even arrivals."""
     rng = np.random.default_rng(seed)
-    start = -rng.integers(60, size=(pods, 1)) + 60 * np.arange(-3, 7)
+    start = -rng.integers(start_seconds, size=(pods, 1)) + 60 * np.arange(-3, 7)
     seconds = start[:, :, None] + np.arange(61)
     hazard = -np.log1p(-share * stats.beta.cdf((seconds + cue) / (180 + cue), 2, 6))
     hazard += 0.01 * seconds / 60
@@ -53,6 +56,16 @@ def test_the_exit_song_and_its_rates_are_recovered():
     values = curve.family.values(curve.steps)
     assert values["exit_song_s"] == pytest.approx(75, abs=8)
     assert [values["p2"], values["p3"]] == pytest.approx([0.058, 0.03], rel=0.15)
+
+
+def test_breaks_that_all_start_on_the_minute_leave_the_shape_in_doubt():
+    early, late = span_of(np.array([5.0, 50.0]), np.array(180.0))
+
+    def doubt_of_their_ratio(start_seconds):
+        doubt = pooled(paper_minutes(9, start_seconds=start_seconds), "departure")[0].doubt
+        return np.sqrt(doubt[early, early] + doubt[late, late] - 2 * doubt[early, late])
+
+    assert doubt_of_their_ratio(1) > np.log(2) > doubt_of_their_ratio(60)
 
 
 def test_even_arrivals_are_left_even():
