@@ -30,6 +30,7 @@ def built(data_folder, build):
             test,
             longer.assign(cost=[900, np.nan, np.nan]),
             test.assign(test="Some costs", cost=[900, 900, np.nan]),
+            test.assign(test="Saving", cost=-900),
             test.head(1).assign(test="Typo", market="Nowhere"),
         ]
     )
@@ -87,6 +88,11 @@ def test_costs_for_only_some_markets_give_no_return(lifts):
     row = lifts.loc["sales", "Some costs"]
     assert row.lift > 0
     assert np.isnan(row.return_on_spend)
+
+
+def test_a_negative_cost_keeps_the_return_inside_its_interval(lifts):
+    row = lifts.loc["sales", "Saving"]
+    assert row.return_on_spend_lower < row.return_on_spend < row.return_on_spend_upper
 
 
 def test_an_unknown_market_is_named(built, lifts):

@@ -7,7 +7,7 @@ models:
           name: geo_test_lift_follows_status
           arguments:
             expression: >
-              (status in ('ok', 'in_progress', 'missing_days'))
+              (status in ('ok', 'in_progress', 'missing_days', 'shared_markets'))
               = coalesce(isfinite(lift) and lift between lift_lower and lift_upper, false)
     columns:
       - name: brand
@@ -21,8 +21,9 @@ models:
       - name: status
         data_type: varchar
         description: >
-          `ok`; `in_progress` or `missing_days`, where the figures cover only `measured_days`; or
-          why they are empty: `not_started`, `no_outcomes`, `no_treated_markets`,
+          `ok`; `in_progress` or `missing_days`, where the figures cover only `measured_days`;
+          `shared_markets`, where a test with no cost treats some of its markets or controls; or
+          why the figures are empty: `not_started`, `no_outcomes`, `no_treated_markets`,
           `unknown_market`, `overlapping_test`, `no_pre_period`, `short_pre_period`, `no_baseline`
           or `no_controls`.
         constraints: [type: not_null]

@@ -97,8 +97,9 @@ select
     measured_cost,
     case when lift > 0 then measured_cost / lift end as cost_per_lift,
     lift * return_per_lift as return_on_spend,
-    lift_lower * return_per_lift as return_on_spend_lower,
-    lift_upper * return_per_lift as return_on_spend_upper,
+    -- A test that cuts advertising has a negative cost, which swaps the ends.
+    least(lift_lower * return_per_lift, lift_upper * return_per_lift) as return_on_spend_lower,
+    greatest(lift_lower * return_per_lift, lift_upper * return_per_lift) as return_on_spend_upper,
     coalesce(responses_without_market, 0)::bigint as responses_without_market,
     responses,
     tv_responses

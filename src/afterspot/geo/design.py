@@ -21,6 +21,7 @@ class GeoTest:
 
     treated: dict[str, tuple[int, int]]
     named_controls: tuple[str, ...] = ()
+    is_paid: bool = False
 
     @property
     def first_day(self) -> int:
@@ -47,10 +48,20 @@ class Design:
     controls: Ints
     untreated: Ints
     left_out: dict[str, str]
+    shares_markets: bool = False
 
 
 class UnmeasurableError(Exception):
     """The test has no estimate. The argument is its status."""
+
+
+def overlaps(test: GeoTest, other: GeoTest) -> bool:
+    """Say if a different experiment treats one of the test's markets while it runs."""
+    return not test.is_view_of(other) and any(
+        first <= test.last_day and last >= test.first_day
+        for market, (first, last) in other.treated.items()
+        if market in test.treated
+    )
 
 
 def design_test(
@@ -64,9 +75,6 @@ def design_test(
     during = (days >= test.first_day) & (days <= test.last_day)
     if test.first_day > days[-1]:
         raise UnmeasurableError("not_started")
-    rivals = [other for other in others if not test.is_view_of(other)]
-    if _on_air(panel, rivals, 0)[during][:, is_treated].any():
-        raise UnmeasurableError("overlapping_test")
 
     disturbed = _on_air(panel, others, CARRYOVER_DAYS)
     before = (days < test.first_day) & (days >= test.first_day - LOOK_BACK_DAYS)

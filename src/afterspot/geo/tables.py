@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from afterspot.errors import InputError
-from afterspot.geo.design import GeoTest, UnmeasurableError, design_test
+from afterspot.geo.design import GeoTest, UnmeasurableError
 from afterspot.geo.matches import NO_PROFILES, Profiles, demographic_profiles, history_profiles
 from afterspot.geo.panel import Panel, make_panel
 from afterspot.settings import Settings
+
+if TYPE_CHECKING:
+    from afterspot.geo.schedule import Schedule
 
 Row = dict[str, Any]
 
@@ -61,18 +64,25 @@ def fit_tests(
     tests = read_tests(test_markets)
     if not tests:
         return FITS.empty_table()
+    # Imported here so that a build with no test does not load SciPy.
+    from afterspot.geo.schedule import Schedule
+
     panels, profiles = read_panels(market_days), read_profiles(demographics)
+    schedules = {
+        brand: Schedule(
+            panel,
+            [test for key, test in tests.items() if key[0] == brand and test.treated],
+            profiles,
+            settings.geo_control_count,
+        )
+        for brand, panel in panels.items()
+    }
     rows = []
     for (brand, name), test in tests.items():
-        others = [
-            other
-            for key, other in tests.items()
-            if key[0] == brand and key[1] != name and other.treated
-        ]
         panel = panels.get(brand)
         unknown = {*test.treated, *test.named_controls} - set(panel.markets if panel else ())
         try:
-            row = _fit(panel, test, others, profiles, settings)
+            row = _fit(schedules.get(brand), test, settings.interval_level)
         except UnmeasurableError as error:
             row = {"status": str(error), "markets": []}
         row["markets"] += [{"market": name, "status": "unknown_market"} for name in sorted(unknown)]
@@ -80,27 +90,20 @@ def fit_tests(
     return pa.Table.from_pylist(rows, FITS)
 
 
-def _fit(
-    panel: Panel | None,
-    test: GeoTest,
-    others: list[GeoTest],
-    profiles: Profiles,
-    settings: Settings,
-) -> Row:
-    # Imported here so that a build with no test does not load SciPy.
-    from afterspot.geo.measure import measure
-
+def _fit(schedule: "Schedule | None", test: GeoTest, level: float) -> Row:
     if not test.treated:
         raise UnmeasurableError("no_treated_markets")
-    if panel is None:
+    if schedule is None:
         raise UnmeasurableError("no_outcomes")
-    design = design_test(panel, test, others, profiles, settings.geo_control_count)
-    result = measure(panel, design, settings.interval_level)
+    panel = schedule.panel
+    design, result = schedule.measure(test, level)
     status = "ok"
     if test.last_day >= panel.first_day + len(panel.values):
         status = "in_progress"
     elif len(design.test_rows) <= test.last_day - test.first_day:
         status = "missing_days"
+    elif design.shares_markets:
+        status = "shared_markets"
     weights = dict(zip(design.controls, result.weights, strict=True))
     gaps = np.isnan(panel.values[result.days - panel.first_day]).sum(axis=0)
     used = [
@@ -173,7 +176,8 @@ def _read_test(rows: list[Row]) -> GeoTest:
             raise InputError(
                 f"{where} lasts over {MOST_TEST_DAYS:,} days. Correct starts_on or ends_on."
             )
-    return GeoTest(treated, tuple(sorted(controls)))
+    is_paid = any(row["cost"] for row in rows if row["role"] != "control")
+    return GeoTest(treated, tuple(sorted(controls)), is_paid)
 
 
 def read_panels(market_days: pa.Table) -> dict[str, Panel]:

@@ -48,7 +48,11 @@ def as_brand(
         codes["station"],
         pd.Index(list(markets), dtype="str").get_indexer(labels.get("market", [""] * len(spots))),
         codes,
-        {name: spots[column].to_numpy(float) for name, column in AMOUNTS.items() if column in spots},
+        {
+            name: spots[column].to_numpy(float)
+            for name, column in AMOUNTS.items()
+            if column in spots
+        },
     )
     return Brand("simulated", traffic, airings, 0.95)
 

@@ -30,9 +30,9 @@ def table(frame):
     return pa.Table.from_pandas(frame, preserve_index=False)
 
 
-def rows(markets, first=0, last=27, test="Local flight", role="treated"):
+def rows(markets, first=0, last=27, test="Local flight", role="treated", cost=None):
     return pd.DataFrame({"market": markets}).assign(
-        test=test, starts_on=day(first), ends_on=day(last), role=role
+        test=test, starts_on=day(first), ends_on=day(last), role=role, cost=cost
     )
 
 
@@ -128,6 +128,30 @@ def test_another_tests_effect_does_not_reach_the_lift(fit, markets, first, last)
     assert disturbed["lift"] == pytest.approx(fit(*tests)["lift"])
 
 
+def test_placebos_on_every_other_market_leave_the_real_test_its_controls(fit):
+    result = fit(rows(TREATED, cost=1), rows(OTHERS[:4], test="A"), rows(OTHERS[4:], test="B"))
+    assert (result["status"], result["lift"]) == ("shared_markets", fit()["lift"])
+
+
+@pytest.mark.parametrize("cost", [None, 1])
+@pytest.mark.parametrize("first", [0, -10, -45])
+def test_placebos_may_share_markets_but_borrow_none_from_a_real_test(fit, cost, first):
+    real = rows(TREATED, test="Real", cost=cost)
+    placebos = rows(OTHERS[1:5], first, 27, "A"), rows(OTHERS[5:], first, 27, "B")
+    result = fit(rows(OTHERS[:2]), real, *placebos)
+    assert result["status"] == "shared_markets"
+    assert list(by_market(result, "weight")) == OTHERS[2:]
+    assert result["lift"] == fit(rows(OTHERS[:2]), real)["lift"]
+
+
+def test_one_leftover_market_is_not_the_only_control(fit):
+    world = simulate_markets(MarketOptions(markets=30, treated=2))
+    treated = list(world.geo_tests["market"])
+    others = sorted(set(world.market_outcomes["market"]) - set(treated))
+    result = fit(rows(treated), rows(others[1:], test="A"), outcomes=world.market_outcomes)
+    assert (result["status"], result["control_count"]) == ("shared_markets", 28)
+
+
 def test_another_brands_test_takes_no_controls(fit):
     other = rows(OTHERS, test="Other").assign(brand="b")
     assert fit(rows(TREATED).assign(brand="a"), other) == fit()
@@ -147,8 +171,9 @@ def test_a_second_view_of_one_experiment_is_no_overlap(fit):
         ("no_treated_markets", [rows(OTHERS, role="control")]),
         ("no_controls", [rows(TREATED + OTHERS)]),
         ("no_controls", [rows(TREATED), rows(["Nowhere"], role="control")]),
-        ("no_controls", [rows(TREATED), rows(OTHERS, test="Other")]),
-        ("overlapping_test", [rows(TREATED), rows(TREATED[:1], 27, 40, test="Other")]),
+        ("no_controls", [rows(TREATED), rows(OTHERS, test="Other", cost=1)]),
+        ("overlapping_test", [rows(TREATED), rows(TREATED[:1], 27, 40, "Other", cost=1)]),
+        ("overlapping_test", [rows(TREATED, cost=1), rows(TREATED[:1], 27, 40, "Other")]),
         ("no_outcomes", [rows(TREATED).assign(brand="b")]),
     ],
 )

@@ -147,7 +147,9 @@ def test_east_and_west_feeds_are_refused_only_when_both_are_out():
     east = simulate(spots_per_day=30)
     west = moved(east, hours=3).spots
     echo = east.sessions.assign(started_at=east.sessions["started_at"] + pd.Timedelta(hours=3))
-    sessions = pd.concat([east.sessions, echo]).query("'2025-03-04 00:00Z' <= started_at < '2025-03-13 00:00Z'")
+    sessions = pd.concat([east.sessions, echo]).query(
+        "'2025-03-04 00:00Z' <= started_at < '2025-03-13 00:00Z'"
+    )
     both = replace(east, spots=pd.concat([east.spots, west]), sessions=sessions)
     assert fit(both).facts["better_offset_h"] is None
     with pytest.raises(InputError, match="3 hours earlier"):
