@@ -10,7 +10,7 @@ from afterspot.geo.panel import Panel
 
 # Fixed, so that `interval_level` moves no estimate.
 SCREENING_LEVEL = 0.95
-LEAST_UNTOUCHED_SHARE = 0.1
+LEAST_UNTOUCHED_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,15 @@ class Schedule:
             design = self._around(test, self.tests)
         except UnmeasurableError:
             return replace(self._around(test, self._real_tests), shares_markets=True)
-        if self._is_starved(design):
+        if _is_starved(design):
             wider = self._around(test, self._real_tests)
-            if len(wider.controls) > len(design.controls):
+            if len(wider.left_out) < len(design.left_out):
                 return replace(wider, shares_markets=True)
         return replace(design, shares_markets=bool(shared))
 
     def _around(self, test: GeoTest, tests: list[GeoTest]) -> Design:
         others = [other for other in tests if other is not test]
         return design_test(self.panel, test, others, self.profiles, self.control_count)
-
-    def _is_starved(self, design: Design) -> bool:
-        taken = sum(why == "in_other_test" for why in design.left_out.values())
-        left = len(design.controls if design.method == "named" else design.untreated)
-        return left < min(self.control_count, LEAST_UNTOUCHED_SHARE * (left + taken))
 
     @cached_property
     def _real_tests(self) -> list[GeoTest]:
@@ -61,3 +56,9 @@ class Schedule:
                 return True
 
         return [test for test in self.tests if test.is_paid or may_have_risen(test)]
+
+
+def _is_starved(design: Design) -> bool:
+    taken = sum(why == "in_other_test" for why in design.left_out.values())
+    left = len(design.controls if design.method == "named" else design.untreated)
+    return left < LEAST_UNTOUCHED_SHARE * (left + taken)
