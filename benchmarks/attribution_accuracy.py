@@ -42,6 +42,7 @@ WITH_BURST = {
     "Burst in one market": replace(FULL, burst=300),
     "Slow burst in one market": replace(FULL, burst=300, lag="slow"),
     "Burst, times alone": replace(BARE, burst=300),
+    "Burst in one market, half with a live key": replace(FULL, burst=300, keyed_burst=150),
 }
 
 
@@ -62,16 +63,17 @@ def over_real_traffic(world: Simulated, data: Path, seed: int) -> Simulated:
 
 def main() -> None:
     data = parse_arguments(__doc__).data
-    with_tv, without_tv = dict(WITH_TV), dict(WITHOUT_TV)
+    with_tv, without_tv, with_burst = dict(WITH_TV), dict(WITHOUT_TV), dict(WITH_BURST)
     if data:
         with_tv["Times alone, real traffic"] = BARE
         without_tv["No TV effect, real traffic"] = replace(BARE, tv_per_day=0)
+        with_burst["Burst in one market, real traffic"] = replace(FULL, burst=300)
     else:
         print("Real traffic is skipped: it needs --data.\n")
-    names = np.repeat([*with_tv, *without_tv, *WITH_BURST], RUNS)
+    names = np.repeat([*with_tv, *without_tv, *with_burst], RUNS)
     worlds = []
     for seed, name in enumerate(names, start=1000):
-        options = (with_tv | without_tv | WITH_BURST)[name]
+        options = (with_tv | without_tv | with_burst)[name]
         world = simulate_responses(replace(options, seed=seed, brand=f"World {seed}"))
         worlds.append(over_real_traffic(world, data, seed) if "real traffic" in name else world)
     scores = score_worlds(worlds).groupby(names)
@@ -107,7 +109,7 @@ def main() -> None:
                 f"{least.burst_marked[n]:.1%}",
                 f"{worst.background_marked[n]:.2%}",
             ]
-            for n in WITH_BURST
+            for n in with_burst
         ],
     )
     covered = mean.loc[list(with_tv), ["total_covered", "stations_covered"]].mean()

@@ -22,6 +22,8 @@ WORLDS = {
     "outsize": BARE,
     "coupon": replace(FULL, tv_per_day=100, keyed_per_day=10, spots_per_day=8, stations=2),
     "daily": replace(BARE, tv_per_day=5, background_per_day=5, response_precision_s=86_400),
+    "keyed burst": replace(FULL, days=7, demographics=False, burst=300, keyed_burst=300),
+    "news": replace(BARE, days=7),
 }
 NOON = pd.Timestamp("2025-03-10 12:00", tz="UTC")
 
@@ -74,9 +76,11 @@ def inputs(worlds):
     lags = pd.to_timedelta(np.random.default_rng(0).lognormal(5.5, 1, 800).round(), unit="s")
     hit = worlds["outsize"].spots["aired_at"][200]
     flood = pd.DataFrame({"brand": "outsize", "channel": "web", "responded_at": hit + lags})
+    offsets = pd.to_timedelta(np.random.default_rng(0).normal(-72 * 3600, 2500, 600).round(), "s")
+    swell = pd.DataFrame({"brand": "news", "channel": "web", "responded_at": NOON + offsets})
     return {
         "spots": stacked("spots", TYPED_SPOTS),
-        "responses": stacked("responses", TYPED_RESPONSES, flood),
+        "responses": stacked("responses", TYPED_RESPONSES, flood, swell),
         "customers": stacked("customers"),
     }
 
@@ -127,6 +131,19 @@ def test_an_unlogged_burst_is_found_and_described(built, worlds):
     assert abs(source.starts_at - began_at) <= pd.Timedelta(minutes=5)
     profile = of_brand(built, "fct_unknown_source_profiles", "full").set_index("demographic")
     assert profile.z_score["age"] > profile.z_score["income"] + 0.5
+
+
+def test_an_unlogged_airing_is_found_while_another_of_its_key_is_open(built, worlds):
+    assert scored(built, worlds, "keyed burst")["burst_marked"] > 0.9
+    [source] = of_brand(built, "fct_unknown_sources", "keyed burst").itertuples()
+    assert source.market == "Market 05"
+    assert source.tracking_key in set(worlds["keyed burst"].spots["tracking_key"])
+
+
+def test_a_slow_nationwide_swell_is_background(built, worlds):
+    caused = (worlds["news"].truth["source_type"] == "spot").sum()
+    assert total(built, "news").tv_responses == pytest.approx(caused, abs=150)
+    assert of_brand(built, "fct_unknown_sources", "news").empty
 
 
 def test_an_airing_far_larger_than_its_like_keeps_its_responses(built):

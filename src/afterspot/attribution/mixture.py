@@ -68,7 +68,7 @@ def fit_brand(airings: Airings, responses: Responses, options: Options) -> Fit:
     sizes = Sizes(airings)
     _start(streams, sizes)
     bursts = _set_bursts_aside(responses, streams, sizes, GLARING)
-    if (bursts.share + bursts.outsize).mean() > RESTART_SHARE:
+    if (bursts.share + bursts.swell + bursts.outsize).mean() > RESTART_SHARE:
         _start(streams, sizes)
     for number in range(rounds):
         _improve(streams, sizes, number)
@@ -147,7 +147,7 @@ def _set_bursts_aside(
 ) -> Bursts:
     bursts = find_bursts(responses, streams, sizes, search)
     for stream in streams:
-        stream.weight = 1 - bursts.share[stream.rows]
+        stream.weight = 1 - (bursts.share + bursts.swell)[stream.rows]
     return bursts
 
 

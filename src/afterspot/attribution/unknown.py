@@ -9,6 +9,7 @@ from scipy.special import xlogy
 from afterspot.attribution.arrays import DAY_S, HOUR_S, NONE, Flags, Floats, Ints, Responses, sum_by
 from afterspot.attribution.sizes import Sizes
 from afterspot.attribution.streams import Stream
+from afterspot.attribution.timeline import Timeline
 
 EVERYWHERE = NONE
 FEWEST_RESPONSES = 5
@@ -16,6 +17,9 @@ FEWEST_RESPONSES = 5
 UNIT_S = 3 * HOUR_S
 UNIT_SD = 4.0
 ANOTHER_PLACE = 2.0
+# An airing's responses start abruptly, and most of them come soon.
+ONSET_S = 600
+SOON_S = 1800
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Search:
 GLARING = Search(least_ratio=3.0, surprise=30.0, longest_s=2 * HOUR_S, is_first=True)
 # Unless a burst doubles the rate, no response in it is more likely its than not.
 THOROUGH = Search(least_ratio=2.0, surprise=6.0, longest_s=DAY_S)
+ONSET = Search(least_ratio=2.5, surprise=12.0, longest_s=ONSET_S)
 
 
 @dataclass(frozen=True)
@@ -46,22 +51,27 @@ class Bursts:
     share: Floats
     place: Ints
     outsize: Floats  # the share found to belong to a logged airing after all
+    swell: Floats  # the share in a slow nationwide rise, which is background that no rate follows
 
 
 class _Expectation:
-    """The unkeyed responses that the model expects in each cell, in a market or everywhere."""
+    """The responses that the model expects of `streams` in each cell, in a market or overall."""
 
     def __init__(self, streams: list[Stream], sizes: Sizes, search: Search) -> None:
         self.streams, first = streams, streams[0]
         self.timeline, self.market = first.timeline, first.airings.market
         curve = np.sum([stream.rates.curve for stream in streams], axis=0)
         self.cells, reach = first.basis.by_cell(curve, first.airings.aired_s, self.timeline)
-        self.drawn = reach * sizes.size[:, None]
+        self.key, self.is_keyed = first.airings.key, first.kind == "keyed"
+        size = sizes.size * first.exposure.any(axis=1) if self.is_keyed else sizes.size
+        self.drawn = reach * size[:, None]
         self.national = self._tv(self.market == NONE)
         self.local = self._tv(self.market != NONE)
         self.usual = [
             (stream.rates.lasting_background if search.is_first else stream.rates.background)
             * self.timeline.cell_s
+            if stream.rates.has_background
+            else np.zeros(len(self.timeline.cells_s))
             for stream in streams
         ]
         self.main = max(streams, key=lambda stream: stream.tv.sum()).places
@@ -81,12 +91,15 @@ class _Expectation:
         return np.asarray(expected)
 
     def outsize_airing(
-        self, place: int, start: int, observed: Floats, expected: Floats
+        self, place: int, key: int, start: int, observed: Floats, expected: Floats
     ) -> tuple[int, float] | None:
         """Return the logged airing, and its factor, that explains these cells if made larger."""
         stop = start + len(observed)
         inside = (self.cells >= start) & (self.cells < stop) & (self.drawn > 0)
         can_reach = (self.market == place) | (place == EVERYWHERE)
+        if self.is_keyed:
+            # A key outweighs a market, since logs often leave a local station's market empty.
+            can_reach = self.key == key
         excess = observed.sum() - expected.sum()
         by_chance = len(observed) / 2 + 2 * np.sqrt(len(observed))
         best, least_misfit = None, 1.0
@@ -109,13 +122,19 @@ def find_bursts(
 ) -> Bursts:
     """Scan every market and the whole country. An airing found to be outsize is enlarged."""
     count = len(responses)
-    bursts = Bursts(np.zeros(count), np.full(count, EVERYWHERE), np.zeros(count))
-    streams = [stream for stream in streams if stream.kind != "keyed"]
-    if not streams:
-        return bursts
-    expectation = _Expectation(streams, sizes, search)
+    bursts = Bursts(np.zeros(count), np.full(count, EVERYWHERE), np.zeros(count), np.zeros(count))
+    # A missing airing's keyed responses would otherwise pass for the last airing's drag orders.
+    for is_keyed in (False, True):
+        if group := [stream for stream in streams if (stream.kind == "keyed") == is_keyed]:
+            _explain(bursts, responses, _Expectation(group, sizes, search), sizes, search)
+    return bursts
+
+
+def _explain(
+    bursts: Bursts, responses: Responses, expectation: _Expectation, sizes: Sizes, search: Search
+) -> None:
     timeline = expectation.timeline
-    rows = np.sort(np.concatenate([stream.rows for stream in streams]))
+    rows = np.sort(np.concatenate([stream.rows for stream in expectation.streams]))
     cell, market = timeline.cell_of(responses.latest_s[rows]), responses.market[rows]
     places = [EVERYWHERE, *np.flatnonzero(np.bincount(market[market >= 0]) >= FEWEST_RESPONSES)]
     search = replace(search, surprise=search.surprise + np.log(len(timeline.cells_s) * len(places)))
@@ -125,26 +144,55 @@ def find_bursts(
         observed = np.bincount(here, minlength=len(timeline.cells_s)).astype(np.float64)
         expected = expectation.at(place) + 1e-9
         for surprise, start, stop in _scan(observed, expected, timeline.cell_s, search):
-            found.append((surprise, place, start, expected[start:stop].copy()))
+            is_swell = place == EVERYWHERE and _is_swell(observed, expected, start, stop, timeline)
+            found.append((surprise, place, start, expected[start:stop].copy(), is_swell))
 
     # The clearest reading of a burst goes first, and the others see only what it leaves.
     left = np.ones(len(rows))
-    for _, place, start, expected in sorted(found, key=lambda burst: -burst[0]):
+    for _, place, start, expected, is_swell in sorted(found, key=lambda burst: -burst[0]):
         members = np.arange(*np.searchsorted(cell, [start, start + len(expected)]))
         if place != EVERYWHERE:
             members = members[market[members] == place]
         observed = sum_by(cell[members] - start, left[members], len(expected))
         if not search.finds(observed.sum(keepdims=True), expected.sum(keepdims=True))[0]:
             continue
-        share = (1 - expected / observed.clip(1e-9)).clip(0)[cell[members] - start] * left[members]
+        key = NONE
+        if expectation.is_keyed:
+            # One airing shows one key, so the excess has to be that key's.
+            keys = responses.key[rows[members]]
+            key = int(np.bincount(keys, left[members]).argmax())
+            members = members[keys == key]
+            if is_swell or left[members].sum() < (observed - expected).sum() * 0.8:
+                continue
+        excess = (observed - expected).clip(0)
+        among = sum_by(cell[members] - start, left[members], len(expected)).clip(1e-9)
+        share = (excess / among).clip(max=1)[cell[members] - start] * left[members]
         left[members] -= share
-        if outsize := expectation.outsize_airing(place, start, observed, expected):
-            sizes.enlarge(*outsize)
-            bursts.outsize[rows[members]] += share
+        if outsize := expectation.outsize_airing(place, key, start, observed, expected):
+            # Keyed responses reach their airing however small it was expected to be.
+            if not expectation.is_keyed:
+                sizes.enlarge(*outsize)
+                bursts.outsize[rows[members]] += share
+        elif is_swell:
+            bursts.swell[rows[members]] += share
         else:
             bursts.place[rows[members[share > bursts.share[rows[members]]]]] = place
             bursts.share[rows[members]] += share
-    return bursts
+
+
+def _is_swell(
+    observed: Floats, expected: Floats, start: int, stop: int, timeline: Timeline
+) -> bool:
+    """Say if a burst builds slowly and never jumps, as after news and unlike after an airing."""
+    excess = (observed - expected)[start:stop]
+    if excess[: SOON_S // timeline.cell_s].sum() >= excess.sum() / 2:
+        return False
+    width = max(ONSET.longest_s // timeline.cell_s, 1)
+    cells = slice(max(start - 2 * width, 0), stop)
+    seen, due = (
+        np.convolve(counts[cells], np.ones(width), "valid") for counts in (observed, expected)
+    )
+    return not ONSET.finds(seen[width:], due[width:] + (seen - due)[:-width].clip(0)).any()
 
 
 def _surprise(observed: Floats, expected: Floats) -> Floats:

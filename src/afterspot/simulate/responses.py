@@ -56,6 +56,7 @@ class ResponseOptions:
     spot_precision_s: int = 1
     response_precision_s: int = 1
     burst: int = 0  # responses to an airing in one market that the log lacks
+    keyed_burst: int = 0  # how many of those show the key of the last logged airing
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,9 @@ def respond_to(spots: pd.DataFrame, options: ResponseOptions) -> Simulated:
     ].astype(np.int64)
     source = np.r_[cause, np.full(usual, BACKGROUND), np.full(options.burst, UNLOGGED)]
     is_tv, is_keyed = source >= 0, np.arange(len(source)) < keyed
+    shown = station[source.clip(0)]
+    shown[source == UNLOGGED] = station[np.where(aired_s < burst_s, aired_s, 0).argmax()]
+    has_key = is_keyed | (np.arange(len(source)) >= len(source) - options.keyed_burst)
     ids = (
         pd.Series(np.arange(len(source))).astype("str").radd(f"{options.brand[-1]}{options.seed}-")
     )
@@ -136,7 +140,7 @@ def respond_to(spots: pd.DataFrame, options: ResponseOptions) -> Simulated:
             "responded_at": _instants(seconds - seconds % options.response_precision_s),
             "channel": np.where(is_keyed, "phone", "web"),
             "market": _draw_markets(rng, options, spots, source),
-            "tracking_key": pd.Series(keys[station[source.clip(0)]]).where(is_keyed),
+            "tracking_key": pd.Series(keys[shown]).where(has_key),
             "customer_id": "C" + ids,
             "revenue": rng.lognormal(np.log(60), 0.5, len(source)).round(2),
         }

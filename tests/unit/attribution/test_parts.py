@@ -118,6 +118,6 @@ def test_a_tilt_reproduces_its_stations_mean_on_a_skewed_demographic():
 )
 def test_vigilance_parts_sources_by_time_and_place(vigilance, sources):
     seconds = (np.array([[0], [600], [4 * 3600]]) + np.arange(10)).ravel()
-    bursts = Bursts(np.ones(30), np.repeat([1, 2, 1], 10), np.zeros(30))
+    bursts = Bursts(np.ones(30), np.repeat([1, 2, 1], 10), np.zeros(30), np.zeros(30))
     found = group_by_vigilance(make_responses(seconds), bursts, vigilance)
     assert list(found) == list(np.repeat(sources, 10))
