@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from afterspot.lift import clocks, curve
-from afterspot.lift.arrays import Floats, Ints, window_sum
+from afterspot.lift.arrays import Floats, Ints
 from afterspot.lift.baseline import Baseline
 from afterspot.lift.controls import Controls
 from afterspot.lift.inputs import Airings, Traffic
