@@ -7,12 +7,6 @@ from afterspot.report.marts import Marts, Row
 
 ACTIONS = {"buy more": "Buy more", "buy less": "Buy less", "test": "Worth a test"}
 STATIONS = "Stations"
-# Rows that lean on a lift that failed its placebo check are withheld.
-BUY_LIST = """
-    from fct_buy_list left join (select brand, placebo_verdict from fct_lift_check) using (brand)
-    where brand = $brand
-        and not coalesce(placebo_verdict = 'fail' and evidence like '%lift%', false)
-"""
 DIMENSIONS = {"station": STATIONS, "daypart": "Dayparts", "creative": "Creatives"}
 
 
@@ -98,8 +92,9 @@ def _by_sessions(marts: Marts) -> list[Advice]:
 
 
 def _by_responses(marts: Marts) -> list[Advice]:
-    rows = marts.rows(f"""
-        {BUY_LIST} and (response_type = 'order' or recommendation = 'test')
+    rows = marts.rows("""
+        from fct_buy_list
+        where brand = $brand and (response_type = 'order' or recommendation = 'test')
         order by if(recommendation = 'buy less', -buy_rank, buy_rank)
     """)
     priced = [

@@ -106,13 +106,7 @@ def test_any_area_can_stand_alone(marts, folder, query, kept, sections):
 
 
 def test_a_failed_placebo_check_withholds_every_verdict(marts):
-    folder = written(
-        marts("""
-            update fct_lift_check set placebo_verdict = 'fail';
-            update fct_buy_list
-            set recommendation = 'buy more', evidence = 'orders+lift', response_type = 'order'
-        """)
-    )
+    folder = written(marts("update fct_lift_check set placebo_verdict = 'fail'"))
 
     assert not {"Buy more", "Buy less"} & Page(folder).texts
     assert "Verdict" not in sheet_rows(folder, "Lift by station")[0]

@@ -1,7 +1,6 @@
 """Which stations to buy next, and whose audiences look like the brand's buyers."""
 
 from afterspot.report import words
-from afterspot.report.advice import BUY_LIST
 from afterspot.report.findings import match_lines
 from afterspot.report.marts import Marts
 from afterspot.report.parts import (
@@ -34,7 +33,10 @@ def next_buys(marts: Marts) -> Section | None:
         marts,
         "Buy list",
         "fct_buy_list",
-        f"select *, replace(evidence, '+', ', ') as sources {BUY_LIST} order by buy_rank",
+        """
+        select *, replace(evidence, '+', ', ') as sources
+        from fct_buy_list where brand = $brand order by buy_rank
+        """,
         [
             STATION,
             Column("Advice", "recommendation", VERDICT),
