@@ -6,12 +6,14 @@ import pyarrow as pa
 from afterspot.bridge import or_refusal, settings_table
 from afterspot.cluster import require_cluster
 from afterspot.impact.engines import require_engine
+from afterspot.parallel import use_one_blas_thread
 from afterspot.settings import resolve_settings
 
 
 def prepare(session: Any, project_vars: str, command_line_vars: str) -> pa.Table:
     settings = resolve_settings(json.loads(project_vars), json.loads(command_line_vars))
     require_engine(settings.engine)
+    use_one_blas_thread()
     if settings.scheduler:
         require_cluster(settings.scheduler)
     if settings.memory_limit:

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 FEATURES = [
     "log_lag_density",
@@ -40,8 +39,7 @@ SCHEMA = pa.schema(
 
 def fit_pair_models(pairs: pd.DataFrame) -> pa.Table:
     """Fit and score each brand. A response's pairs must be in the order of their airings."""
-    with threadpool_limits(1):
-        rows = [{"brand": brand} | _fit(own) for brand, own in pairs.groupby("brand")]
+    rows = [{"brand": brand} | _fit(own) for brand, own in pairs.groupby("brand")]
     return pa.Table.from_pylist(rows, SCHEMA)
 
 

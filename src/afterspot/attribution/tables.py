@@ -5,7 +5,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation
-from threadpoolctl import threadpool_limits
 
 from afterspot.attribution import results
 from afterspot.attribution.arrays import HOUR_S, NONE, Airings, Ints, Options, Responses
@@ -52,9 +51,7 @@ def attribute(
         fit = fit_brand(*arrays, options)
         return results.as_table(fit, str(brand), aired, responded, settings.interval_level)
 
-    # Sums inside BLAS follow its thread count, and the marts must not.
-    with threadpool_limits(1):
-        return pa.concat_tables(map_tasks(attribute_brand, responses.groupby("brand")))
+    return pa.concat_tables(map_tasks(attribute_brand, responses.groupby("brand")))
 
 
 def _read_demographics(customers: DuckDBPyRelation) -> tuple[pa.Array, np.ndarray]:
