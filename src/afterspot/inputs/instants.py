@@ -31,10 +31,6 @@ TOO_COARSE = (
 _TWO_WAY_DATE = r"(?:^|[^\d./-])(\d\d?)([./ -])(\d\d?)[./ -](?:\d{4}|\d\d)(?:$|[^\d./:-])"
 # The dates that databases put before a bare time of day.
 _NO_DATE = r"(\d\d?/\d\d?/)?(1899|1900|1970)"
-_TITLE_ZONE = re.compile(
-    r"(?i)(?:time ?zone|zeitzone|(?:all )?times (?:are |shown |listed |reported )*(?:in )?)"
-    r"\W*([a-z_/]+(?:[-+][\d:]+)?)"
-)
 
 
 def shape_of(values: list[str], header: str) -> str | None:
@@ -141,25 +137,6 @@ def _date_order(dates: Cells, grid: Grid, reading: "Reading") -> DateOrder | Non
     return order
 
 
-def stated_zone(header: str, reading: "Reading") -> str | None:
-    """Return the zone that the file's own setting, its header or its title gives."""
-    if reading.options.timezone:
-        return reading.options.timezone
-    # A leading "Est" is an estimate.
-    own = phrase(header).removeprefix("est ").split()
-    named = [zones.ZONE_WORDS[word] for word in own if word in zones.ZONE_WORDS]
-    # Snowplow's timestamps are always UTC.
-    named += ["UTC"] * ("tstamp" in words(header))
-    for found in filter(None, map(_TITLE_ZONE.search, reading.titles)):
-        try:
-            named.append(zones.read_zone(found[1]))
-        except ValueError:
-            continue
-    if named:
-        reading.account.note(f"Times are in {named[0]}, as its header or title says.")
-    return named[0] if named else None
-
-
 def _dates_and_clocks(column: Column, grid: Grid, reading: "Reading") -> tuple[Cells, Cells, bool]:
     places, name = reading.layout.columns, column.name
     if name in places:
@@ -182,7 +159,7 @@ def _dates_and_clocks(column: Column, grid: Grid, reading: "Reading") -> tuple[C
     return dates, clocks, is_apart
 
 
-def _clock_reader(clocks: Cells) -> Callable[[str], times.Moment | None]:
+def _clock_reader(clocks: Cells, is_apart: bool = False) -> Callable[[str], times.Moment | None]:
     # In a column that has 52736, 1530 is 00:15:30.
     has_seconds = bool(clocks.matches(r"^\d{5,6}$").any())
 
@@ -193,6 +170,9 @@ def _clock_reader(clocks: Cells) -> Callable[[str], times.Moment | None]:
     def read(text: str) -> times.Moment | None:
         if not is_packed and re.fullmatch(r"[1-9]\d?|0[1-9]", text):
             raise ValueError("has no minutes. Write it as 18:27")
+        if is_apart and re.fullmatch(r"\d\d?:\d\d ?- ?\d\d?:\d\d", text):
+            # Its end would pass for an offset from UTC.
+            raise ValueError("is a range of times. Give the exact time, as 18:27:36")
         if has_halves and re.fullmatch(r"[1-9]:\d\d(:\d\d)?", text):
             raise ValueError("lacks the AM or PM that other rows have. Add it")
         if text.lower() in MISSING_NUMBER or not re.search(r"[\w#]", text):
@@ -224,7 +204,7 @@ def read_times(
     if column.kind == "date":
         return micros // DAY * DAY, faults, np.zeros(len(grid), bool)
 
-    clocks, clock_faults = clock_cells.parse(_clock_reader(clock_cells), header)
+    clocks, clock_faults = clock_cells.parse(_clock_reader(clock_cells, is_apart), header)
     since_midnight = clock_cells.spread([c.micros if c else 0 for c in clocks], np.int64)
     has_clock = clock_cells.spread([clock is not None for clock in clocks], bool)
     if not is_apart:
@@ -264,7 +244,14 @@ def read_times(
         own_zones = np.where(
             own_zones == "", cells.spread([z or "" for z in named], object), own_zones
         )
-    return _in_utc(micros, Cells.of(own_zones), is_read, header, grid, reading), faults, lacks_clock
+    micros = _in_utc(micros, Cells.of(own_zones), is_read, header, grid, reading)
+    # Some write EST all year, so it tells the repeated hour apart only beside EDT.
+    if clock_cells.matches(r"(?i)\b([ecmp]dt|cest|mesz)\b").any():
+        is_winter = is_read & clock_cells.matches(r"(?i)\b([ecmp]st|cet|mez)\b")
+        for zone in set(own_zones[is_winter]):
+            rows = is_winter & (own_zones == zone)
+            micros[rows] = zones.to_second_occurrence(micros[rows], zone)
+    return micros, faults, lacks_clock
 
 
 def _in_utc(
@@ -284,7 +271,8 @@ def _in_utc(
         if changed.any():
             reading.account.note(
                 f"The clocks changed at the time of {at_rows(grid.row_numbers[rows][changed])}. "
-                "A repeated time is read as the first, and a skipped one as an hour later."
+                "A skipped time is read as an hour later, and a repeated one as the first "
+                "unless the file shows otherwise."
             )
         micros[rows] = zones.to_utc(micros[rows], zone)
     return micros

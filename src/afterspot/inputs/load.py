@@ -15,6 +15,7 @@ from afterspot.inputs.files import empty_query, read_file, read_table, with_advi
 from afterspot.inputs.names import fill_brands, unify_names
 from afterspot.inputs.overlaps import drop_overlaps, keep_session_starts, replaces
 from afterspot.inputs.parts import Part, Store
+from afterspot.inputs.repeated_hour import place_repeated_hours
 from afterspot.inputs.schema import INPUTS, RAW_SCHEMA
 from afterspot.inputs.settings import InputSettings
 from afterspot.inputs.spot_overlaps import drop_repeated_airings
@@ -138,6 +139,8 @@ def _reconcile(store: Store, settings: Settings, loaded: Loaded) -> None:
     problems += guards.mixed_clocks(every, settings)
     unify_names(store, every)
     fill_brands(every)
+    for part in inputs["sessions"] + inputs["responses"]:
+        place_repeated_hours(store, part)
     keep_session_starts(store, inputs["sessions"])
     for part in inputs["sessions"]:
         problems += guards.session_problems(store, part)

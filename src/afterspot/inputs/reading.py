@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from afterspot.inputs.account import Account
-from afterspot.inputs.instants import stated_zone
 from afterspot.inputs.layout import Layout
 from afterspot.inputs.schema import Input
 from afterspot.inputs.settings import FileSettings
 from afterspot.inputs.sheets import Sheet
+from afterspot.inputs.stated_zones import stated_zone
 
 
 @dataclass
@@ -26,14 +26,18 @@ class Reading:
     decimal_mark: str | None = None
     currencies: set[str] = field(default_factory=set)
     totals: list[float] = field(default_factory=list)
+    zones: set[str] = field(default_factory=set)
     has_offsets: bool = False
     has_bare_times: bool = False
 
     def zone(self, own_zone: str | None, header: str) -> str:
         """Return the zone of times that carry `own_zone`, and remember which kind they are."""
-        stated = own_zone or stated_zone(header, self)
+        stated = own_zone or self.options.timezone
+        stated = stated or stated_zone(header, self.titles, self.sheet.head, self.account)
         self.has_offsets |= stated is not None
         self.has_bare_times |= stated is None
         if stated is None:
             self.account.note(f"Times have no offset, and are in {self.timezone or 'UTC'}.")
-        return stated or self.timezone or "UTC"
+        zone = stated or self.timezone or "UTC"
+        self.zones.add(zone)
+        return zone

@@ -8,7 +8,11 @@ from zoneinfo import available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from afterspot.inputs.zones import ZONE_WORDS
+
 DateOrder = Literal["day_first", "month_first", "year_first"]
+# The zone database has these as fixed offsets, which are an hour out all summer.
+_FIXED_ZONES = {"EST": "Etc/GMT+5", "MST": "America/Phoenix"}
 
 
 class FileSettings(BaseModel):
@@ -71,6 +75,10 @@ class InputSettings(FileSettings):
 
 
 def checked_zone(name: str | None) -> str | None:
+    region = ZONE_WORDS.get((name or "").lower(), name)
+    if region != name and (name in _FIXED_ZONES or name not in available_timezones()):
+        fixed = f", or {_FIXED_ZONES[name]} for no daylight saving" if name in _FIXED_ZONES else ""
+        raise ValueError(f"it is an abbreviation, not a region's clock. Write {region}{fixed}")
     if name is not None and name not in available_timezones():
         raise ValueError("it is not a time zone name such as America/New_York or UTC")
     return name

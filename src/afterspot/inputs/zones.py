@@ -86,6 +86,20 @@ def in_changed_hour(clock_times: np.ndarray, zone: str) -> np.ndarray:
     return np.searchsorted(edges, clock_times, side="right") % 2 == 1
 
 
+def repeated_hours(zone: str) -> list[tuple[int, int]]:
+    """Return each instant at which the clocks went back, and by how much."""
+    starts, offsets = _changes(zone)
+    changes = zip(starts.tolist(), offsets[:-1].tolist(), offsets[1:].tolist(), strict=True)
+    return [(start - before, before - after) for start, before, after in changes if after < before]
+
+
+def to_second_occurrence(instants: np.ndarray, zone: str) -> np.ndarray:
+    """Move the instants whose clock time happens again to that later time."""
+    for change, shift in repeated_hours(zone):
+        instants = instants + shift * ((change - shift <= instants) & (instants < change))
+    return instants
+
+
 def offset_sql(clock_time: str, zone: str, first: int = EARLIEST, last: int = LATEST) -> str:
     """Return `to_utc`'s offset as a binary search in SQL, several times faster than ICU's.
 
