@@ -16,13 +16,30 @@ ALIASES_FILE = "column_aliases.csv"
 TIME_PARTS = ("year", "month", "day", "hour", "minute", "second", "meridiem")
 # Columns that steer the reading of an input, and are not loaded.
 _HELPERS = {
-    "spots": ("status", "not_aired", "timezone"),
+    "spots": ("status", "not_aired", "timezone", "currency"),
+    "responses": ("currency",),
+    "market_outcomes": ("currency",),
+    "geo_tests": ("currency",),
     "sessions": ("event_name", "session_id"),
 }
 # Added to an alias's place in the seed. The lowest rank wins.
 BY_WORDS, SCHEDULED = 10_000, 20_000
 
-_UNIT_WORDS = {"000", "000s", "in", "usd", "eur", "gbp", "tl", "try", "local", *ZONE_WORDS}
+_UNIT_WORDS = {
+    "000",
+    "000s",
+    "in",
+    "usd",
+    "eur",
+    "gbp",
+    "cad",
+    "aud",
+    "chf",
+    "tl",
+    "try",
+    "local",
+    *ZONE_WORDS,
+}
 _TIME = r"\b(time|date|datetime|timestamp|dt|tm)\b|zeit\b|datum\b|\bsaati?\b|\btarihi?\b"
 # Between the seed's aired times, which come first in it, and its plain ones.
 _AFTER_AIRED_ALIASES = 50
@@ -32,9 +49,11 @@ AIRED = re.compile(
 PLANNED = re.compile(r"\b(sch|sched\w*|plan\w*|ordered|booked|estimated|soll\w*|geplant\w*)\b")
 _NOT_THE_AIRING = r"\b(end|period|range|week|wk|month|zone|rotation|flight|program|length|slot)\b"
 _NOT_AN_AMOUNT = r"\b(per|cpm|cpp|cpt|type|class|card|code|id|no|date|currency|rank|index)\b"
+_PER_AUDIENCE = r"\b(cpm|cpp|cpt|tkp|per (1 ?000|000|thousand|mille|point))\b"
+_NOT_A_COST = rf"{_NOT_AN_AMOUNT}|\b(response|conversion|clearance|exchange|tax|commission)\b"
 # For spot logs, whose headers no list can exhaust: the words that suggest a column, and that veto.
 _SUGGESTIONS = {
-    "cost": (r"\b(rate|cost|spend|price|amount|netto|brutto)\b|preis\b", _NOT_AN_AMOUNT),
+    "cost": (r"\b(rate|cost|spend|price|amount|netto|brutto)\b|preis\b", _NOT_A_COST),
     "duration_s": (r"\b(length|len|duration|dur)\b|lange\b|dauer\b", r"\b(prog\w*|break|pod)\b"),
     "impressions": (r"\b(imps?|impr|impressions?)\b", _NOT_AN_AMOUNT),
     "grp": (r"\b(grps?|trps?|rtg|rating|tvr)\b", _NOT_AN_AMOUNT),
@@ -73,6 +92,8 @@ class Aliases:
         if self.spec.name != "spots":
             return ranks
         text = phrase(header)
+        if re.search(_PER_AUDIENCE, text) and forms[0] not in self.ranks:
+            return {}
         ranks = ranks or _suggested(text)
         return {name: rank + SCHEDULED * bool(PLANNED.search(text)) for name, rank in ranks.items()}
 

@@ -14,6 +14,7 @@ from afterspot.inputs import limits, sheets, zones
 from afterspot.inputs.aliases import TIME_PARTS
 from afterspot.inputs.careful import OTHER_EVENT, SESSION_START, demographic_name
 from afterspot.inputs.cells import Cells, Grid
+from afterspot.inputs.currencies import exchange_rates
 from afterspot.inputs.parts import Store
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
@@ -24,8 +25,6 @@ from afterspot.inputs.words import MISSING_NUMBER, MISSING_TEXT, is_among_sql, s
 
 _ISO = re.compile(r"0000-00-00(?P<clock>[ T]00:00(:00(\.0+)?)?(?P<zone>Z| UTC|[-+]00(:?00)?)?)?")
 _NEEDS_CARE = r"(?i)^[^0-9a-z]|[^!-~]|\.0+$|^(null|nan|n/a|.*total.*|.*sum|.*summe|.*toplam)$"
-
-
 _LONGEST_MISSING = max(map(len, MISSING_TEXT))
 
 
@@ -87,6 +86,11 @@ class Plan:
 
     def add(self, column: Column, index: int) -> None:
         name, text = column.name, sheets.as_text_sql(f"c{index}", self.types[index])
+        if column.kind == "money":
+            exchange_rates(name, self.sample, self.reading)
+            if (place := self.reading.layout.columns.get("currency")) is not None:
+                usual = sql_text(self.sample.column(place)[0])
+                self.checks.append(f"coalesce(c{place}::varchar, '') in ('', {usual})")
         if column.sql_type == "DOUBLE":
             is_needed = column.required or (
                 column.default == 1 and self.sample.column(index).filled.any()
@@ -190,6 +194,7 @@ def make_plan(sample: Grid, reading: Reading) -> Plan | None:
     if (
         spec.name == "spots"
         or reading.options.broadcast_day_start_hour
+        or reading.options.exchange_rates
         or any(part in layout.columns for part in TIME_PARTS)
         or any(scale_of(layout.header(column.name)) > 1 for column in amounts)
     ):

@@ -213,7 +213,9 @@ def _completed(store: Store, part: Part) -> str:
             value = sql_text(own)
         if column.default is not None:
             value = f"coalesce({value}, {column.default!r})"
-        if column.name == "cost" and options.commission:
+        if column.name == "cost" and options.commission and part.reading.layout.is_net:
+            part.account.note("Its cost is net already, so no commission is taken off.")
+        elif column.name == "cost" and options.commission:
             value = f"({value} * {1 - options.commission!r}::double)"
             part.account.note(f"A commission of {options.commission:.1%} is taken off each cost.")
         columns.append(f"{value}::{column.sql_type} as {sql_name(column.name)}")

@@ -157,11 +157,19 @@ def unknown_controls(sessions: list[Part], settings: Settings) -> list[str]:
 
 
 def note_spend(store: Store, spots: list[Part]) -> None:
-    currencies = sorted({code for part in spots for code in part.reading.currencies})
     for part in spots:
         part.account.spend = store.value(f"select round(fsum(cost), 6) from ({part.query})")
-        if len(currencies) > 1 and part.reading.currencies:
-            part.account.note(
-                f"Its costs are in {', '.join(sorted(part.reading.currencies))}, and the logs mix "
-                f"{' and '.join(currencies)}. Costs are added as they stand, with no conversion."
-            )
+
+
+def mixed_currencies(parts: list[Part]) -> list[str]:
+    codes = sorted({code for part in parts for code in part.reading.currencies})
+    if len(codes) < 2:
+        return []
+    files = {code: [p for p in parts if code in p.reading.currencies] for code in codes}
+    places = [f"{code} in {listed([p.name for p in files[code]], 3)}" for code in codes]
+    rarest = min(codes, key=lambda code: len(files[code]))
+    return [
+        f"Amounts are in several currencies: {'; '.join(places)}. Give rates for all but one in "
+        f"afterspot.yml, as `inputs: {{{files[rarest][0].reading.spec.name}: "
+        f"{{exchange_rates: {{{rarest}: RATE}}}}}}`."
+    ]

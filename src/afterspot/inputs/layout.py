@@ -22,6 +22,7 @@ class Layout:
     notes: list[str] = field(default_factory=list)
     # The column of scheduled times, in a spot log that has one.
     schedule: int | None = None
+    is_net: bool = False
     # Keys of the `columns` setting that name no header here.
     unmapped: list[str] = field(default_factory=list)
 
@@ -120,6 +121,7 @@ class _Resolver:
                     self.refuse_tie(target, places)
         if target == "cost":
             places = sorted(places, key=lambda n: self.basis(n) != self.options.cost_basis)
+            self.layout.is_net = bool(places) and self.basis(places[0]) == "net"
             if places and self.basis(places[0]) == "gross" and not self.options.commission:
                 self.layout.notes.append("Cost is gross. Set `commission` to make it net.")
         if places:

@@ -137,6 +137,7 @@ def _reconcile(store: Store, settings: Settings, loaded: Loaded) -> None:
     inputs, problems = loaded.parts, loaded.problems
     every = [part for parts in inputs.values() for part in parts]
     problems += guards.mixed_clocks(every, settings)
+    problems += guards.mixed_currencies(every)
     unify_names(store, every)
     fill_brands(every)
     for part in inputs["sessions"] + inputs["responses"]:

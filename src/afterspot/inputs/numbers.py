@@ -6,7 +6,19 @@ from collections.abc import Iterable
 
 from afterspot.inputs.words import MISSING_NUMBER, folded
 
-CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₺": "TRY", "¥": "JPY", "₹": "INR", "tl": "TRY"}
+_CURRENCIES = {
+    "USD": "$ us$",
+    "CAD": "c$ ca$",
+    "AUD": "a$ au$",
+    "NZD": "nz$",
+    "BRL": "r$",
+    "EUR": "€ euro",
+    "GBP": "£",
+    "TRY": "₺ tl",
+    "JPY": "¥",
+    "INR": "₹",
+}
+_CODES = {sign: code for code, signs in _CURRENCIES.items() for sign in signs.split()}
 _CURRENCY = r"(?:us|ca?|au?|nz|r)?\$|[€£₺¥₹]|usd|euro?|gbp|try|tl|chf|cad|aud"
 _NUMBER = re.compile(
     rf"(?P<before>[-+(]?) ?(?P<prefix>{_CURRENCY})? ?(?P<between>[-+(]?) ?"
@@ -63,9 +75,9 @@ def ambiguous_mark(text: str) -> str | None:
 
 
 def currency_of(text: str) -> str | None:
-    found = _NUMBER.fullmatch(_plain(text))
-    sign = found and (found["prefix"] or found["suffix"])
-    return CURRENCIES.get(sign, sign[:3].upper()) if sign and sign != "%" else None
+    """Return the currency in an amount or a header. Of `$5 CAD`, the last says more."""
+    signs = re.findall(rf"(?<![a-z])(?:{_CURRENCY})(?![a-z])|[$€£₺¥₹]", _plain(text))
+    return _CODES.get(signs[-1], signs[-1].upper()) if signs else None
 
 
 def read_number(text: str, decimal_mark: str | None) -> float | None:

@@ -3,7 +3,7 @@
 import codecs
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
-from typing import Literal
+from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -11,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from afterspot.inputs.zones import ZONE_WORDS
 
 DateOrder = Literal["day_first", "month_first", "year_first"]
+_Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
+_Rate = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 # The zone database has these as fixed offsets, which are an hour out all summer.
 _FIXED_ZONES = {"EST": "Etc/GMT+5", "MST": "America/Phoenix"}
 
@@ -33,6 +35,7 @@ class FileSettings(BaseModel):
 
     cost_basis: Literal["net", "gross"] = "net"
     commission: float = Field(default=0, ge=0, lt=1)
+    exchange_rates: dict[_Currency, _Rate] = {}
     overlap: Literal["match", "replace", "add"] | None = None
 
     @field_validator("timezone")

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from afterspot.errors import InputError
 from afterspot.inputs import numbers
 from afterspot.inputs.account import at_rows
 from afterspot.inputs.cells import Cells, Fault, Grid
+from afterspot.inputs.currencies import exchange_rates
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
 from afterspot.inputs.words import (
@@ -100,7 +102,8 @@ def read_column(column: Column, grid: Grid, reading: Reading) -> tuple[pa.Array,
         values = [value and round(value * scale, 6) for value in values]
         reading.account.note(f"`{header}` is in units of {scale:,.0f}.")
     if column.name == "cost":
-        reading.currencies |= set(filter(None, map(numbers.currency_of, cells.distinct)))
+        cause = "is a percentage. Name the cost with `columns: {cost: YOUR_COLUMN}`, or null"
+        faults.append(Fault(cells.matches("%"), header, cells, cause))
     if column.name == "impressions":
         # Logs write 0 where the audience was not measured.
         values = [value or None for value in values]
@@ -113,7 +116,10 @@ def read_column(column: Column, grid: Grid, reading: Reading) -> tuple[pa.Array,
         is_missing = cells.spread([value is None for value in values], bool)
         faults.append(Fault(is_missing, header, cells, "is missing. Fill it in"))
     kind = pa.float64() if column.sql_type == "DOUBLE" else pa.string()
-    return pa.array(values, kind).take(cells.codes), faults
+    array = pa.array(values, kind).take(cells.codes)
+    if column.kind == "money":
+        array = pc.multiply(array, exchange_rates(column.name, grid, reading))
+    return array, faults
 
 
 def read_demographic(cells: Cells, header: str, grid: Grid, reading: Reading) -> pa.Array:
