@@ -25,21 +25,8 @@ _HELPERS = {
 # Added to an alias's place in the seed. The lowest rank wins.
 BY_WORDS, SCHEDULED = 10_000, 20_000
 
-_UNIT_WORDS = {
-    "000",
-    "000s",
-    "in",
-    "usd",
-    "eur",
-    "gbp",
-    "cad",
-    "aud",
-    "chf",
-    "tl",
-    "try",
-    "local",
-    *ZONE_WORDS,
-}
+_CURRENCY_WORDS = ("usd", "eur", "gbp", "cad", "chf", "tl", "try")
+_UNIT_WORDS = {"000", "000s", "in", "local", *_CURRENCY_WORDS, *ZONE_WORDS}
 _TIME = r"\b(time|date|datetime|timestamp|dt|tm)\b|zeit\b|datum\b|\bsaati?\b|\btarihi?\b"
 # Between the seed's aired times, which come first in it, and its plain ones.
 _AFTER_AIRED_ALIASES = 50

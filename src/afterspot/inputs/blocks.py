@@ -147,7 +147,13 @@ def find_blocks(grid: Grid, aliases: Aliases, options: FileSettings) -> list[Blo
 
 def looks_like_data(grid: Grid) -> bool:
     """Say whether a sheet with no usable header has rows of times, so is more than a note."""
-    timed = np.zeros(len(grid), bool)
-    for column in grid.columns:
-        timed |= column.matches(r"(^|\d[ T])([1-9]\d?:\d\d:\d\d|\d\d?:\d\d(:\d\d)? ?[AaPp])")
+
+    def rows_with(pattern: str) -> np.ndarray:
+        return np.any([np.zeros(len(grid)), *(c.matches(pattern) for c in grid.columns)], axis=0)
+
+    timed = rows_with(r"(^|\d[ T])([1-9]\d?:\d\d:\d\d|\d\d?:\d\d(:\d\d)? ?[AaPp])")
+    # Other clock times could be lengths, or the midnight of a bare date, unless beside a date.
+    timed |= rows_with(r"^\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}\b") & rows_with(
+        r"(^|\d[ T])(0?[1-9]|[12]\d)[:h]\d\d"
+    )
     return bool((timed & (grid.filled_counts > 2)).any())

@@ -1,5 +1,7 @@
 """Reads rows of text, in any form that people write, into a typed table."""
 
+from zoneinfo import ZoneInfo
+
 import numpy as np
 import pyarrow as pa
 
@@ -11,7 +13,7 @@ from afterspot.inputs.reading import Reading
 from afterspot.inputs.sheets import TextSheet
 from afterspot.inputs.values import file_decimal_mark, read_column, read_demographic
 from afterspot.inputs.words import read_id
-from afterspot.inputs.zones import DAY, SECOND
+from afterspot.inputs.zones import DAY, FIRST_YEAR, SECOND
 
 OTHER_EVENT = "an event that is not a session start"
 SESSION_START = "session_start"
@@ -94,6 +96,19 @@ def _find_furniture(
     return found
 
 
+def _remember_missed(
+    columns: dict[str, pa.Array], missed: np.ndarray, is_faulty: np.ndarray, reading: Reading
+) -> None:
+    """A corrected log also speaks for the days on which its spots did not air."""
+    for position in np.flatnonzero(missed).tolist():
+        station = reading.options.station or columns["station"][position].as_py()
+        moment = columns["aired_at"][position].as_py()
+        if station and moment.year >= FIRST_YEAR:
+            # A time that could not be read is still as the clock showed it.
+            zone = "UTC" if is_faulty[position] else reading.timezone or "UTC"
+            reading.missed_days.append((station, moment.astimezone(ZoneInfo(zone)).date()))
+
+
 def read_rows(grid: Grid, labels: list[str], reading: Reading) -> pa.Table:
     """Return the rows that are data, and enter all the others in the account."""
     spec, account, places = reading.spec, reading.account, reading.layout.columns
@@ -122,7 +137,11 @@ def read_rows(grid: Grid, labels: list[str], reading: Reading) -> pa.Table:
     if "event_name" in places:
         skip(grid.column(places["event_name"]).each(lambda t: t != SESSION_START), OTHER_EVENT)
     if spec.name == "spots":
-        skip(spot_logs.did_not_air(grid, lacks_clock, reading), "did not air")
+        missed = spot_logs.did_not_air(grid, lacks_clock, reading)
+        missed |= spot_logs.listed_as_missed(grid, found.get(furniture.NOTE, []), reading)
+        missed &= is_left
+        skip(missed, "did not air")
+        spot_logs.note_statuses(grid, is_left, reading)
         totals = amounts[found.get(furniture.TOTAL, [])]
         reading.totals += totals[~np.isnan(totals)].tolist()
         columns["attributes"] = spot_logs.attributes(grid, reading)
@@ -131,6 +150,7 @@ def read_rows(grid: Grid, labels: list[str], reading: Reading) -> pa.Table:
             columns["station"] = spot_logs.stations_from_titles(grid, is_heading, reading)
             cells = Cells.of(columns["station"])
             faults.append(Fault(~cells.filled, "station", cells, "is missing. Set `station`"))
+        _remember_missed(columns, missed, is_faulty, reading)
         reading.titles = [spot_logs.title_of(grid.row(n)) for n in found.get(furniture.NOTE, [])]
     for fault in faults:
         account.reject(fault, np.flatnonzero(fault.rows & is_left), grid.row_numbers)

@@ -70,6 +70,8 @@ def kind_of(row: list[str], labels: list[str], is_faulty: bool, reading: Reading
     if is_lone_text and not re.match(r"\d+[-/.]\d|\d+$", texts[0]):
         return NOTE
     is_labelled = re.match(r"[^\d:]+:(\s|$)", texts[0]) and len(texts) <= max(2, width // 2)
+    # An asterisk also marks a row that has a footnote.
+    is_comment = is_comment and not any(re.match(r"\d", text) for text in when)
     if is_comment or is_labelled or not any(re.search(r"\w", text) for text in texts):
         return NOTE
     return None

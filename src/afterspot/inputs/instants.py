@@ -113,6 +113,11 @@ def _date_order(dates: Cells, grid: Grid, reading: "Reading") -> DateOrder | Non
     two_way = [found for text in dates.distinct if (found := re.search(_TWO_WAY_DATE, text))]
     if reading.options.date_order or not two_way:
         return reading.options.date_order
+    firsts = {int(found[1]) for found in two_way}
+    lasts = {found[0][-2:] for found in two_way if re.fullmatch(r"(\d\d\D){2}\d\d", found[0])}
+    if len(firsts) == 1 and min(firsts) > 12 and len(lasts) > 1:
+        # Read day first, every row would be on one day of the month, in different years.
+        raise InputError(f"{shown(two_way[0][0])} may have the year first. Set `date_order`")
     proofs = _orders_shown(dates.distinct)
     if len(proofs) == 2:
         first, second = (texts[0] for texts in proofs.values())
@@ -223,6 +228,9 @@ def read_times(
     if is_apart and layout.schedule is not None and PLANNED.search(phrase(date_header)):
         micros += DAY * _days_from_schedule(since_midnight, grid.column(layout.schedule))
     is_read = ~np.any([fault.rows for fault in faults], axis=0)
+
+    if reading.spec.name == "spots" and is_read.sum() > 2 and not (micros[is_read] % DAY).any():
+        raise InputError(f"every time in `{header}` is midnight. Add the times of day")
 
     own_zones = np.where(
         clock_cells.filled,

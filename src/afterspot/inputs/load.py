@@ -18,7 +18,7 @@ from afterspot.inputs.parts import Part, Store
 from afterspot.inputs.repeated_hour import place_repeated_hours
 from afterspot.inputs.schema import INPUTS, RAW_SCHEMA
 from afterspot.inputs.settings import InputSettings
-from afterspot.inputs.spot_overlaps import drop_repeated_airings
+from afterspot.inputs.spot_overlaps import drop_repeated_airings, is_schedule
 from afterspot.inputs.words import listed
 from afterspot.settings import Settings
 
@@ -120,7 +120,7 @@ def _read_files(store: Store, settings: Settings, loaded: Loaded) -> None:
                 continue
             loaded.parts[name] += parts
             loaded.accounts.setdefault(name, []).extend([p.account for p in parts] + tableless)
-        loaded.parts[name].sort(key=replaces)
+        loaded.parts[name].sort(key=lambda part: (not is_schedule(part), replaces(part)))
         if len(loaded.problems) == problem_count:
             loaded.problems += guards.absent_mappings(loaded.parts[name], given)
     if not loaded.accounts and not loaded.problems:

@@ -39,7 +39,7 @@ _LENGTH = re.compile(
     r"(?:s|ss|secs?|seconds?|sek|sekunden?|sn|saniye|\"|''|\u201d|\u2032\u2032)?\.?)?"
 )
 _LENGTH_AS_CLOCK = re.compile(r"(\d*):(\d\d?)(?::(\d\d))?(?:[:;]\d\d|\.\d+)?(?: ?(?:s|secs?|min))?")
-LONGEST_SPOT_S = 7200
+_SHORTEST_SPOT_S, LONGEST_SPOT_S = 5, 7200
 AMBIGUOUS = (
     "could have a decimal mark or a thousands mark, and no other value says which. "
     "Set `decimal_mark` to '.' or ',' for this file"
@@ -117,7 +117,9 @@ def read_length_s(text: str, unit_s: float = 1) -> float | None:
     if found := _LENGTH_AS_CLOCK.fullmatch(text):
         first, second, third = (int(part or 0) for part in found.groups())
         # A spreadsheet turns a typed 0:30 into 00:30:00, so three parts ending in 00 are m:s.
-        seconds = first * 3600.0 + second * 60 + third if third else first * 60.0 + second
+        # No spot is under five seconds, so 00:01:00 is a true minute.
+        is_true = third or (found[3] and not first and second < _SHORTEST_SPOT_S)
+        seconds = first * 3600.0 + second * 60 + third if is_true else first * 60.0 + second
     elif re.fullmatch(r"\d*[.,]?\d+(e[-+]?\d{1,2})?", text):
         number = float(text.replace(",", "."))
         is_part_of_a_day = number < 0.05

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 
 from afterspot.inputs.account import Account
 from afterspot.inputs.layout import Layout
@@ -26,6 +27,7 @@ class Reading:
     decimal_mark: str | None = None
     currencies: set[str] = field(default_factory=set)
     totals: list[float] = field(default_factory=list)
+    missed_days: list[tuple[str, date]] = field(default_factory=list)
     zones: set[str] = field(default_factory=set)
     has_offsets: bool = False
     has_bare_times: bool = False

@@ -14,10 +14,15 @@ from afterspot.inputs.reading import Reading
 from afterspot.inputs.words import listed, phrase, read_label, tidy
 
 NOT_AIRED = re.compile(
-    r"(pre ?empt\w*|missed|cancel\w*|(did )?not? (air|run|ran|clear)\w*|dna|dnr|unaired|bumped"
+    r"(spot |unit )?(pre ?empt(?![ia]ble)\w*|missed|cancel+(ed|ation)?|dna|dnr|unaired|bumped"
+    r"|(did not|didn t|not?) (air|run|ran|clear|broadcast|transmit)\w*|deleted|displaced"
     r"|unplaced|dropped|pulled|credit\w*|void\w*|ausgefallen|ausfall|storn\w*|entfallen"
     r"|nicht (gesendet|ausgestrahlt)|iptal|yayinlanmadi)\b"
 )
+_HEADING_OF_MISSED = re.compile(
+    r"(pre ?empt(s|ed|ions?)?|missed|cancell?ed|unaired|not aired|did not air)( spots| units)?"
+)
+_REMARKS = re.compile(r"(remarks?|comments?|notes?|bemerkung(en)?|aciklama)")
 _STILL_TO_AIR = ("scheduled", "pending", "booked", "ordered")
 _NO = ("0", "0 0", "n", "no", "false", "nein", "hayir")
 _YES = ("1", "y", "yes", "true", "x", "ja", "evet")
@@ -26,7 +31,7 @@ _LABELLED = re.compile(
     r"(?i)(?:^|\| |\s\s)(?:station|network|channel|call letters|call sign|sender|kanal)"
     r"\s*(?::\s*\|?|\|)\s*([^|]+?)\s*(?:\||\s\s|$)"
 )
-_CALL_SIGN = re.compile(r"(?<![A-Za-z0-9])[KW][A-Z]{2,3}(?:-?(?:TV|DT|CD|LD)\d?)?(?![A-Za-z])")
+_CALL_SIGN = re.compile(r"(?<![A-Za-z0-9])[KW][A-Z]{2,3}(?:-?(?:TV|DT|CD|LD)\d?|-D\d)?(?![A-Za-z])")
 _NOT_CALL_SIGNS = re.compile(
     r"WEEK|WKS?|WKLY|WKND|WEST|WED|WEB|WITH|WORK|WAS|WHEN|WILL|WAVE|WIN|WIDE|KEY|KIDS|KING|KPIS?|KW"
 )
@@ -35,7 +40,11 @@ _NETWORK = re.compile(
     r"|TNT|TRUTV|HGTV|TLC|AMC|BET|MTV2?|VH1|CMT|FXX?|SYFY|BRAVO|A&E|ION|METV|GSN|NEWSMAX|HALLMARK"
     r"|UNIVISION|TELEMUNDO|ABC|CBS|NBC|FOX|ITV[234]?|RTL ?2?|ZDF|ARD|PROSIEBEN|SAT\.?1|VOX|ATV"
     r"|TRT ?1|KANAL D|TV8|NEWSNATION|NAT ?GEO|LIFETIME|COMEDY CENTRAL|DISCOVERY"
-    r"|(?:FOOD|USA|NFL|MLB|PARAMOUNT) NETWORK|(?:HISTORY|WEATHER|GOLF|TRAVEL) CHANNEL)(?![A-Z0-9])"
+    r"|(?:FOOD|USA|NFL|MLB|PARAMOUNT) NETWORK|(?:HISTORY|WEATHER|GOLF|TRAVEL) CHANNEL)"
+    # A sister network, such as Fox Weather, is not its parent.
+    r"(?: (?:SPORTS(?: ?[12])?|WEATHER|NEWS|DEPORTES|BUSINESS|WORLD|INTERNATIONAL|CLASSIC|LIFE|HER"
+    r"|FAMILY|MYSTERY|MOVIES|DRAMA|WILD|PLUS|SOUL|LIVE|TOONS|ZWEI|GOLD|EN ESPANOL)(?![A-Z0-9]))*"
+    r"(?![A-Z0-9])"
 )
 
 
@@ -113,6 +122,10 @@ def title_of(row: list[str]) -> str:
     return " | ".join(filter(None, row))
 
 
+def _says_missed(text: str) -> bool:
+    return bool(_HEADING_OF_MISSED.fullmatch(phrase(text)))
+
+
 def did_not_air(grid: Grid, lacks_clock: np.ndarray, reading: Reading) -> np.ndarray:
     """Find the rows that a status, or an empty aired time beside a date, says did not air."""
     layout = reading.layout
@@ -130,6 +143,9 @@ def did_not_air(grid: Grid, lacks_clock: np.ndarray, reading: Reading) -> np.nda
     if "not_aired" in layout.columns:
         flags = grid.column(layout.columns["not_aired"])
         missed |= flags.each(lambda t: bool(NOT_AIRED.match(phrase(t))) or phrase(t) in _YES)
+    for index in layout.others:
+        if _REMARKS.fullmatch(phrase(layout.headers[index])):
+            missed |= grid.column(index).each(_says_missed)
     if "aired_at" in layout.columns:
         clock = grid.column(layout.columns["aired_at"])
         missed |= clock.each(lambda t: ":" not in t and bool(NOT_AIRED.match(phrase(t))))
@@ -141,6 +157,26 @@ def did_not_air(grid: Grid, lacks_clock: np.ndarray, reading: Reading) -> np.nda
     for position in np.flatnonzero(lacks_clock & ~missed)[:10_000]:
         missed[position] = any(NOT_AIRED.match(phrase(text)) for text in grid.row(position))
     return missed
+
+
+def listed_as_missed(grid: Grid, headings: list[int], reading: Reading) -> np.ndarray:
+    """Find the rows of a sheet or a section with a name such as "Preempted spots"."""
+    missed = np.zeros(len(grid), bool)
+    above = [reading.sheet.title, *reading.titles[-1:]]
+    missed[:] = any(map(_says_missed, above))
+    for position in headings:
+        missed[position:] = _says_missed(title_of(grid.row(position)))
+    return missed
+
+
+def note_statuses(grid: Grid, is_loaded: np.ndarray, reading: Reading) -> None:
+    """Stations have codes of their own, and a count of 3 spots is still read as one."""
+    if "status" not in reading.layout.columns:
+        return
+    texts = grid.column(reading.layout.columns["status"]).take(np.flatnonzero(is_loaded)).distinct
+    if others := [t for t in texts if t and phrase(t) not in _YES and not AIRED.match(phrase(t))]:
+        header = reading.layout.header("status")
+        reading.account.note(f"A row whose `{header}` is {listed(others)} is read as one airing.")
 
 
 def attributes(grid: Grid, reading: Reading) -> pa.Array:

@@ -18,6 +18,11 @@ _NEIGHBOURHOOD_S = 60
 _FEEDS = ("feed", "zone", "syscode")
 
 
+def is_schedule(part: Part) -> bool:
+    layout = part.reading.layout
+    return layout.schedule is not None and layout.schedule == layout.columns.get("aired_at")
+
+
 def _airings(store: Store, part: Part, zone: str) -> list[Airing]:
     query = (
         f"select *, epoch(aired_at) as at_s, timezone('{zone}', aired_at)::date as aired_on "
@@ -71,16 +76,19 @@ def _match(olds: list[Airing], news: list[Airing]) -> list[tuple[Airing, Airing]
     return [(olds[i], news[j]) for i, j in pairs.items()]
 
 
-def _covered(olds: list[Airing], news: list[Airing]) -> list[Airing]:
+def _covered(olds: list[Airing], later: Part, news: list[Airing]) -> list[Airing]:
     """Return the earlier airings of the stations and days that a corrected log covers."""
     days: dict[tuple[str, ...], list[Any]] = {}
     for new in news:
         days.setdefault((new["brand"], new["station"], new["market"]), []).append(new["aired_on"])
+    for (_, station, _), own in days.items():
+        own += [on for name, on in later.reading.missed_days if name_key(name) == name_key(station)]
+    spans = {key: (min(own), max(own)) for key, own in days.items()}
     return [
         old
         for old in olds
-        if (own := days.get((old["brand"], old["station"], old["market"])))
-        and own[0] <= old["aired_on"] <= own[-1]
+        if (span := spans.get((old["brand"], old["station"], old["market"])))
+        and span[0] <= old["aired_on"] <= span[1]
     ]
 
 
@@ -94,7 +102,7 @@ def _settle(earlier: Part, olds: list[Airing], later: Part, news: list[Airing]) 
         if old["time_precision_s"] < new["time_precision_s"]:
             new.update({name: old[name] for name in ("aired_at", "at_s", "time_precision_s")})
     if replaces(later):
-        covered = _covered(olds, news)
+        covered = _covered(olds, later, news)
         is_same_log = gone or set(words(earlier.name)) <= set(words(later.name))
         is_doubtful = len(covered) > 2 * len(news) or (covered and not is_same_log)
         if later.reading.options.overlap is None and is_doubtful:
@@ -105,6 +113,15 @@ def _settle(earlier: Part, olds: list[Airing], later: Part, news: list[Airing]) 
                 "set its `overlap`: `replace` if it is the whole log for its days, or else `match`."
             )
         gone |= {old["source_row"]: f"replaced by {later.name}" for old in covered}
+    elif is_schedule(earlier) and not is_schedule(later) and not later.reading.options.overlap:
+        planned = [old for old in _covered(olds, later, news) if old["source_row"] not in gone]
+        if planned and not earlier.reading.options.overlap:
+            raise InputError(
+                f"{earlier.name} has only scheduled times, on days for which {later.name} has "
+                "aired ones, so spots may count twice. Under inputs.spots.files in afterspot.yml, "
+                "set the latter's `overlap`: `replace` if it is the whole log for its days, or "
+                "else `match`."
+            )
     for row, reason in gone.items():
         earlier.account.leave_out([row], "duplicate", reason)
     news.sort(key=lambda airing: airing["at_s"])
