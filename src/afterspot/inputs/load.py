@@ -16,6 +16,7 @@ from afterspot.inputs.names import fill_brands, unify_names
 from afterspot.inputs.overlaps import drop_overlaps, keep_session_starts, replaces
 from afterspot.inputs.parts import Part, Store
 from afterspot.inputs.repeated_hour import place_repeated_hours
+from afterspot.inputs.repeats import repeated_responses, repeated_sessions
 from afterspot.inputs.schema import INPUTS, RAW_SCHEMA
 from afterspot.inputs.settings import InputSettings
 from afterspot.inputs.spot_overlaps import drop_repeated_airings, is_schedule
@@ -144,7 +145,9 @@ def _reconcile(store: Store, settings: Settings, loaded: Loaded) -> None:
         place_repeated_hours(store, part)
     keep_session_starts(store, inputs["sessions"])
     for part in inputs["sessions"]:
-        problems += guards.session_problems(store, part)
+        problems += guards.session_problems(store, part) + repeated_sessions(store, part)
+    for part in inputs["responses"]:
+        problems += repeated_responses(store, part)
     for name, parts in inputs.items():
         problems += guards.reject_strays(store, parts)
         if name == "spots":

@@ -10,6 +10,10 @@ from afterspot.inputs.words import sql_name
 # The pieces of one export, as Spark, BigQuery and DuckDB name them.
 _SHARD = re.compile(r"(^|/)(part-\d+[^/]*|data_\d+\.[^/]*|[^/]*(?<!\d)0{6}\d{6}\.[^/]*)$")
 _FEW_KEYS = 30
+_TO_THE_MINUTE = (
+    "* replace (if(response_id is null, responded_at, date_trunc('minute', responded_at)) "
+    "as responded_at)"
+)
 
 
 def replaces(part: Part) -> bool:
@@ -74,9 +78,12 @@ def _settle(store: Store, earlier: Part, later: Part) -> None:
     if spec.times:
         (first_a, last_a), (first_b, last_b) = earlier.span_s(), later.span_s()
         span = max(first_a, first_b), min(last_a, last_b)
-        if span[0] > span[1] and spec.name != "geo_tests":
-            return
         has_ids = "response_id" in later.reading.layout.columns
+        if span[0] > span[1] + 60 * has_ids and spec.name != "geo_tests":
+            return
+        if has_ids:
+            # A spreadsheet drops the seconds when it saves a file again.
+            rows, others = (f"(select {_TO_THE_MINUTE} from {q})" for q in (rows, others))
         is_stated = has_ids or overlap or replaces(later)
         needs_proof = spec.name in ("sessions", "responses") and not is_stated
         if overlap == "replace":

@@ -1,0 +1,48 @@
+import pytest
+
+from afterspot.errors import InputError
+
+REPORT = "# {}\nDate + hour + minute,Sessions\n2026031018{},12\n\n"
+EVENT = "1773167256000000"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("sessions", REPORT.format("All", 27) + REPORT.format("Mobile", 27), "second table"),
+        (
+            "sessions",
+            "event_timestamp,event_name,event_params.key\n"
+            f"{EVENT},session_start,ga_session_id\n{EVENT},session_start,page_location",
+            "each parameter",
+        ),
+        (
+            "responses",
+            f"event_timestamp,event_name\n{EVENT},purchase\n{EVENT},page_view",
+            "page_view",
+        ),
+    ],
+)
+def test_exports_that_would_overcount_are_refused(read, name, text, problem):
+    with pytest.raises(InputError, match=problem):
+        read({f"{name}.csv": text})
+
+
+def test_reports_of_two_periods_in_one_file_are_read(read):
+    text = REPORT.format("All", 27) + REPORT.format("All", 28)
+    assert read({"sessions.csv": text})["sessions"].sessions.sum() == 24
+
+
+def test_an_order_counts_once_when_one_export_lost_its_seconds(read):
+    files = {
+        "responses/a.csv": "Order ID,Order Date\n1,2026-03-13 18:27:41",
+        "responses/b.csv": "Order ID,Order Date\n1,3/13/2026 18:27",
+    }
+    assert len(read(files)["responses"]) == 1
+
+
+def test_line_items_are_noted(read):
+    text = "Order ID,Order Date,Lineitem name\n" + "1,2026-03-13 18:27:41,Hat\n" * 2
+    notes = read({"responses.csv": text}).notes("responses.csv")
+    assert "id repeats in row 3" in notes
+    assert "line items" in notes
