@@ -12,7 +12,7 @@ from afterspot.inputs.instants import read_times
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.sheets import TextSheet
 from afterspot.inputs.values import file_decimal_mark, read_column, read_demographic
-from afterspot.inputs.words import read_id
+from afterspot.inputs.words import name_key, read_id
 from afterspot.inputs.zones import DAY, FIRST_YEAR, SECOND
 
 OTHER_EVENT = "an event that is not a session start"
@@ -106,7 +106,9 @@ def _remember_missed(
         if station and moment.year >= FIRST_YEAR:
             # A time that could not be read is still as the clock showed it.
             zone = "UTC" if is_faulty[position] else reading.timezone or "UTC"
-            reading.missed_days.append((station, moment.astimezone(ZoneInfo(zone)).date()))
+            reading.missed_days.append(
+                (name_key(station), moment.astimezone(ZoneInfo(zone)).date())
+            )
 
 
 def read_rows(grid: Grid, labels: list[str], reading: Reading) -> pa.Table:

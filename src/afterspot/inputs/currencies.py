@@ -19,6 +19,9 @@ def exchange_rates(name: str, grid: Grid, reading: Reading) -> np.ndarray:
     stated = np.full(len(grid), currency_of(layout.header(name)) or "", object)
     if "currency" in layout.columns and not any(stated):
         stated = grid.column(layout.columns["currency"]).each(_named, object)
+        # A total names no currency of its own.
+        if len(named := set(stated) - {""}) == 1:
+            stated[:] = named.pop()
     signs = amounts.each(lambda text: currency_of(text) or "", object)
     # A bare $ gives way to a stated kind of dollar.
     is_vague = (signs == "") | ((signs == "USD") & np.isin(stated, ["CAD", "AUD", "NZD", "MXN"]))

@@ -16,6 +16,11 @@ OTHER_ROW = "GA4's (other) row, whose sessions have no time"
 # So many unreadable rows are not furniture, and need not be looked at one by one.
 _MOST_EXAMINED = 50_000
 _AMOUNT = re.compile(r"[-+$€£₺(\s]*[\d.,'\s]*\d[\s)%€]*(TL|EUR|USD)?|\d*:\d\d(:\d\d)?")
+# A row in one cell, by an open quote, another separator or a paste: a time, then another field.
+_UNSPLIT_ROW = re.compile(
+    r"(?i)\d[-/. ]\w+[-/. ]\d.*\d:\d\d(:\d\d)?( ?[apx]m?)?([;|\t,]\S|\s+[$€£]\d)"
+    r"|\S[;|\t,]\d+[-/.]\d+[-/.]\d+[;|\t, T]\d\d?:\d\d"
+)
 
 
 def suspects(grid: Grid, is_faulty: np.ndarray, reading: Reading) -> np.ndarray:
@@ -49,6 +54,8 @@ def kind_of(row: list[str], labels: list[str], is_faulty: bool, reading: Reading
             return TOTAL
         is_prose = ": " in texts[0] or len(texts[0].split()) > 4
         return NOTE if len(texts) == 1 and (is_comment or is_prose) else None
+    if len(texts) == 1 and not texts[0].startswith("#") and _UNSPLIT_ROW.search(texts[0][:2000]):
+        return None
     timing = [name for name in places if name.startswith(spec.times[0].name) or name == "hour"]
     when = [row[places[name]] for name in timing]
     if any(text.lower() == "(other)" for text in when):

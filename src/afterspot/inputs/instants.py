@@ -15,9 +15,9 @@ from afterspot.inputs import times, zones
 from afterspot.inputs.account import at_rows
 from afterspot.inputs.aliases import PLANNED
 from afterspot.inputs.cells import Cells, Fault, Grid
+from afterspot.inputs.date_order import date_order
 from afterspot.inputs.schema import Column
-from afterspot.inputs.settings import DateOrder
-from afterspot.inputs.words import MISSING_NUMBER, phrase, shown, words
+from afterspot.inputs.words import MISSING_NUMBER, phrase
 from afterspot.inputs.zones import DAY, SECOND
 
 if TYPE_CHECKING:
@@ -28,7 +28,6 @@ TOO_COARSE = (
     "measure its lift. Export them by the minute (dateHourMinute in GA4) or give daily totals "
     "as market_outcomes"
 )
-_TWO_WAY_DATE = r"(?:^|[^\d./-])(\d\d?)([./ -])(\d\d?)[./ -](?:\d{4}|\d\d)(?:$|[^\d./:-])"
 # The dates that databases put before a bare time of day.
 _NO_DATE = r"(\d\d?/\d\d?/)?(1899|1900|1970)"
 
@@ -76,70 +75,6 @@ def _joined(grid: Grid, places: list[int], separator: str, width: int = 0) -> Ce
     padded = [pc.utf8_lpad(part, width, "0") for part in texts]
     whole = pc.binary_join_element_wise(*padded, pa.scalar(separator, pa.large_string()))
     return Cells.of(pc.if_else(grid.column(places[0]).filled, whole, None))
-
-
-def _orders_shown(texts: list[str]) -> dict[DateOrder, list[str]]:
-    proofs: dict[DateOrder, list[str]] = {}
-    for text in texts:
-        for first, _, second in re.findall(_TWO_WAY_DATE, text):
-            if min(int(first), int(second)) <= 12 < max(int(first), int(second)) <= 31:
-                order: DateOrder = "day_first" if int(first) > 12 else "month_first"
-                proofs.setdefault(order, []).append(text)
-    return proofs
-
-
-def _order_by_weekdays(dates: Cells, grid: Grid) -> DateOrder | None:
-    def named(text: str) -> int:
-        return next((times.WEEKDAYS[w] for w in words(text)[:1] if w in times.WEEKDAYS), -1)
-
-    def actual(order: DateOrder, text: str) -> int:
-        day = times.attempt(times.read_date, text, order)
-        return times.weekday_of(day.micros) if day else -2
-
-    orders: tuple[DateOrder, ...] = ("day_first", "month_first")
-    weekdays = [dates.each(partial(actual, order), int) for order in orders]
-    is_dated = weekdays[0] >= 0
-    for cells in [dates, *(column for column in grid.columns if len(column.distinct) < 30)]:
-        if cells is not dates and sum(t.isalpha() for t in cells.distinct) == 0:
-            continue
-        stated = cells.each(named, int)
-        agreeing = [int((stated == days).sum()) for days in weekdays]
-        if max(agreeing) >= 0.8 * is_dated.sum() and min(agreeing) < max(agreeing):
-            return orders[int(np.argmax(agreeing))]
-    return None
-
-
-def _date_order(dates: Cells, grid: Grid, reading: "Reading") -> DateOrder | None:
-    two_way = [found for text in dates.distinct if (found := re.search(_TWO_WAY_DATE, text))]
-    if reading.options.date_order or not two_way:
-        return reading.options.date_order
-    firsts = {int(found[1]) for found in two_way}
-    lasts = {found[0][-2:] for found in two_way if re.fullmatch(r"(\d\d\D){2}\d\d", found[0])}
-    if len(firsts) == 1 and min(firsts) > 12 and len(lasts) > 1:
-        # Read day first, every row would be on one day of the month, in different years.
-        raise InputError(f"{shown(two_way[0][0])} may have the year first. Set `date_order`")
-    proofs = _orders_shown(dates.distinct)
-    if len(proofs) == 2:
-        first, second = (texts[0] for texts in proofs.values())
-        rows = [
-            grid.row_numbers[dates.codes == dates.distinct.index(t)][0] for t in (first, second)
-        ]
-        raise InputError(
-            f"row {rows[0]} has the date {shown(first)} and row {rows[1]} has {shown(second)}, "
-            "with day and month the other way round. Correct one, or set `date_order`"
-        )
-    order = next(iter(proofs), None)
-    why = f"as {shown(proofs[order][0])} shows" if order else ""
-    if not order and (order := _order_by_weekdays(dates, grid)):
-        why = "as the weekdays show"
-    if not order and len(proofs := _orders_shown(reading.texts_of_file())) == 1:
-        [(order, [text, *_])] = proofs.items()
-        why = f"as {shown(text)} elsewhere in the file shows"
-    if not order and all(found[2] == "." for found in two_way):
-        order, why = "day_first", "as dates with dots are"
-    if order:
-        reading.account.note(f"Dates are {order.replace('_', ' ')}, {why}.")
-    return order
 
 
 def _dates_and_clocks(column: Column, grid: Grid, reading: "Reading") -> tuple[Cells, Cells, bool]:
@@ -202,7 +137,7 @@ def read_times(
     header = layout.header(name) if name in layout.columns else name
     date_header = layout.header(f"{name}.date") if f"{name}.date" in layout.columns else header
     date_cells, clock_cells, is_apart = _dates_and_clocks(column, grid, reading)
-    order = _date_order(date_cells, grid, reading)
+    order = date_order(date_cells, grid, reading)
     days, faults = date_cells.parse(partial(times.read_date, order=order), date_header)
     micros = date_cells.spread([day.micros if day else 0 for day in days], np.int64)
     faults.append(Fault(~date_cells.filled, date_header, date_cells, "has no date. Fill it in"))

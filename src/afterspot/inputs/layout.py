@@ -128,7 +128,9 @@ class _Resolver:
             self.layout.columns[target] = places[0]
 
     def suits_an_amount(self, index: int) -> bool:
-        is_text = not any(re.match(r"\W*\d", text) for text in self.values(index))
+        is_text = not any(
+            re.match(r"\W*\d[\d\W]*([kK]|TL|EUR|USD)?$", text) for text in self.values(index)
+        )
         return not (is_text and "station" in self.ranks[index])
 
     def basis(self, index: int) -> str | None:

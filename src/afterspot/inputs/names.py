@@ -20,6 +20,7 @@ from afterspot.inputs.words import (
 
 DEFAULT_BRAND = "default"
 _NATIONAL = ("national", "nationwide", "natl", "network", "bundesweit", "ulusal")
+_ALL_CHANNELS = ("all", "all channels", "all traffic", "all users")
 _TOTALLED = ("channel", "market", "station", "postal_code")
 
 
@@ -101,6 +102,8 @@ def unify_names(store: Store, parts: list[Part]) -> None:
             totals = [
                 t for t in _counts([part], column) if TOTAL_ALONE.fullmatch(t.lower().rstrip(":"))
             ]
+            if column == "channel" and part.reading.spec.name == "sessions":
+                totals += [t for t in _counts([part], column) if phrase(t) in _ALL_CHANNELS]
             if totals and column in _TOTALLED and len(_counts([part], column)) > len(totals):
                 rows = store.row_numbers(
                     part.where(f"{column} in ({', '.join(map(sql_text, totals))})")

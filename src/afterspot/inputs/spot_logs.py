@@ -165,7 +165,10 @@ def listed_as_missed(grid: Grid, headings: list[int], reading: Reading) -> np.nd
     above = [reading.sheet.title, *reading.titles[-1:]]
     missed[:] = any(map(_says_missed, above))
     for position in headings:
-        missed[position:] = _says_missed(title_of(grid.row(position)))
+        title = title_of(grid.row(position))
+        # A bare "Missed" right under a row is a remark on that row.
+        is_remark = position > 0 and grid.filled_counts[position - 1] > 1 and title[-1] not in "sS"
+        missed[position:] = _says_missed(title) and not is_remark
     return missed
 
 

@@ -81,9 +81,13 @@ def _covered(olds: list[Airing], later: Part, news: list[Airing]) -> list[Airing
     days: dict[tuple[str, ...], list[Any]] = {}
     for new in news:
         days.setdefault((new["brand"], new["station"], new["market"]), []).append(new["aired_on"])
-    for (_, station, _), own in days.items():
-        own += [on for name, on in later.reading.missed_days if name_key(name) == name_key(station)]
-    spans = {key: (min(own), max(own)) for key, own in days.items()}
+    aired = {new["station"] for new in news}
+    for key in {(old["brand"], old["station"], old["market"]) for old in olds}:
+        # Rows that did not air name no brand or market, so they follow those that did.
+        if key in days or key[1] not in aired:
+            missed = [on for name, on in later.reading.missed_days if name == name_key(key[1])]
+            days[key] = days.get(key, []) + missed
+    spans = {key: (min(own), max(own)) for key, own in days.items() if own}
     return [
         old
         for old in olds
@@ -138,7 +142,7 @@ def drop_repeated_airings(store: Store, parts: list[Part], zone: str) -> None:
     for j, later in enumerate(parts):
         for i, earlier in enumerate(parts[:j]):
             is_added = "add" in (earlier.reading.options.overlap, later.reading.options.overlap)
-            if stations[i] & stations[j] and not is_added:
+            if (stations[i] & stations[j] or replaces(later)) and not is_added:
                 standing = _settle(earlier, logs[i], later, logs[j])
                 changed |= {i, j} if len(standing) < len(logs[i]) else set()
                 logs[i] = standing

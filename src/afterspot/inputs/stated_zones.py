@@ -10,7 +10,8 @@ from afterspot.inputs.words import phrase, shown, words
 from afterspot.inputs.zones import ZONE_WORDS, read_zone
 
 _OFFSET = r"(?:utc|gmt) ?[-+] ?\d\d?(?::?\d\d)?"
-_REGION = r"\b(eastern|central|mountain|pacific)(?: standard| daylight)? time\b"
+# Not a title such as "Mountain Time Stories".
+_REGION = r"\b(eastern|central|mountain|pacific)(?: standard| daylight)? time\b(?! (?!zone)[a-z])"
 _LABEL = r"time ?zone|zeitzone"
 _NAME = rf"\W*({_OFFSET}|[a-z_]+(?:/[a-z_]+)*)"
 # A region goes first: "(UTC-05:00) Eastern Time" keeps daylight saving.
@@ -45,6 +46,7 @@ def _in_header(header: str) -> str | None:
 
 
 def _in_title(title: str) -> str | None:
+    title = re.sub(r"(?i)\b(program\w*|show|advertiser):[^|]*", "", title)
     return _first_known([name for pattern in _IN_TITLES for name in pattern.findall(title)])
 
 

@@ -104,6 +104,9 @@ def read_column(column: Column, grid: Grid, reading: Reading) -> tuple[pa.Array,
     if column.name == "cost":
         cause = "is a percentage. Name the cost with `columns: {cost: YOUR_COLUMN}`, or null"
         faults.append(Fault(cells.matches("%"), header, cells, cause))
+    if column.kind == "id" and column.name != "spot_id":
+        cause = "was rounded by a spreadsheet. Export the file again, unopened"
+        faults.append(Fault(cells.matches(r"^\d[.,]\d{1,6}E\+\d\d$"), header, cells, cause))
     if column.name == "impressions":
         # Logs write 0 where the audience was not measured.
         values = [value or None for value in values]

@@ -54,3 +54,9 @@ def test_a_percentage_is_refused_as_a_cost(read):
 def test_commission_is_not_taken_from_a_net_cost(read):
     files = {"spots/a.csv": log("Gross,Net", "100,85"), "spots/b.csv": log("Gross", "100", "B")}
     assert read(files, inputs={"spots": {"commission": 0.15}})["spots"].cost.tolist() == [85, 85]
+
+
+def test_a_total_is_converted_with_its_rows(read):
+    text = log("Cost,Currency", "10,EUR") + "Total,,10,"
+    loaded = read({"spots.csv": text}, inputs={"spots": {"exchange_rates": {"EUR": 2}}})
+    assert loaded.files["spots.csv"]["stated_spend"] == 20

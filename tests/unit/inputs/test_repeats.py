@@ -46,3 +46,13 @@ def test_line_items_are_noted(read):
     notes = read({"responses.csv": text}).notes("responses.csv")
     assert "id repeats in row 3" in notes
     assert "line items" in notes
+
+
+def test_a_channel_of_all_traffic_is_a_total(read):
+    rows = "".join(f"2026-03-13 18:27,{row}\n" for row in ("All,5", "Direct,2", "Paid,3"))
+    assert read({"sessions.csv": f"time,channel,sessions\n{rows}"})["sessions"].sessions.sum() == 5
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused(read):
+    with pytest.raises(InputError, match="rounded by a spreadsheet"):
+        read({"customers.csv": "customer_id,zip\n1.23457E+12,02134"})

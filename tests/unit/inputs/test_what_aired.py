@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from afterspot.errors import InputError
@@ -93,3 +95,50 @@ def test_sister_stations_in_file_names_stay_apart(read):
 def test_doubtful_rows_are_refused_and_not_lost_or_guessed(read, files, problem):
     with pytest.raises(InputError, match=problem):
         read(files)
+
+
+@pytest.mark.parametrize(
+    "row", [f'"{OTHER}\n{AIRED}', OTHER.replace(",", ";"), "WXAA 3/14/2026 6:27 PM $100"]
+)
+def test_a_row_in_one_cell_is_no_note(read, row):
+    with pytest.raises(InputError, match="row 3"):
+        read({"spots.csv": lines(HEADER, AIRED, row)})
+
+
+@pytest.mark.parametrize(
+    "note",
+    ['"Printed 3/15/2026 10:02 AM, page 1"', "Program: Central Time", "Mountain Time Stories"],
+)
+def test_notes_with_times_change_nothing(read, note):
+    assert read({"spots.csv": lines(HEADER, AIRED, note)}).times() == ONLY_THE_FIRST
+
+
+def test_a_correction_in_which_nothing_aired_is_not_ignored(read):
+    files = {
+        "spots/a.csv": lines(HEADER, AIRED, OTHER),
+        "spots/a revised.csv": lines(f"{HEADER},Status", f"{OTHER},Preempted"),
+    }
+    with pytest.raises(InputError, match="named as a correction"):
+        read(files)
+    replacing = {"spots": {"files": {"a revised.csv": {"overlap": "replace"}}}}
+    assert read(files, inputs=replacing).times() == ONLY_THE_FIRST
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused(read):
+    def log(typed):
+        return {
+            "spots.xlsx": {"A": [*sheet(HEADER, "A,13/03/2026,18:27,1"), ["A", typed, "18:27"]]}
+        }
+
+    with pytest.raises(InputError, match="swapped day and month in 2026-12-03"):
+        read(log(date(2026, 12, 3)))
+    assert read(log(date(2026, 3, 12))).times()[1] == "2026-03-12 18:27:00"
+
+
+def test_a_network_may_start_with_a_digit(read):
+    spots = read({"spots.csv": "Net,Date,Time,Rate\n5STAR,3/13/2026,18:27,7"})["spots"]
+    assert (spots.station[0], spots.cost[0]) == ("5STAR", 7)
+
+
+def test_a_remark_under_a_row_is_no_heading_of_the_rest(read):
+    assert ONLY_THE_FIRST[0] in read({"spots.csv": lines(HEADER, OTHER, "Missed", AIRED)}).times()
