@@ -44,7 +44,7 @@ select
     creative,
     program,
     duration_s,
-    cost,
+    counted_cost as cost,
     audience,
     grp,
     match_key,

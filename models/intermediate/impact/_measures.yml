@@ -48,7 +48,7 @@ unit_tests:
         rows: |
           select
             unnest(['a1', 'b1', 'b2', 'c1', 'c2', 'd1', 'd2', 'e1', 'e2']) as airing_id,
-            unnest([5, 5, 5, 5, 5, 20, 30, 5, 0]) as cost
+            unnest([5, 5, 5, 5, 5, 20, 30, 5, 0]) as counted_cost
       - input: ref('int_airing_audience')
         rows:
           - {airing_id: c1, audience: 700}

@@ -30,7 +30,7 @@ select
     airings.attributes,
     epoch(airings.local_time) as local_time_s,
     airings.duration_s,
-    airings.cost,
+    airings.counted_cost as cost,
     airings.grp,
     audiences.audience
 from airings

@@ -19,13 +19,13 @@ chosen as (
     select
         airing_id,
         audiences.audience,
-        airings.cost,
+        airings.counted_cost as cost,
         predictions.* exclude (airing_id),
         case
             when count(*) over ad_group = 1 then 'individual'
             when predictions.net_impact is not null then 'forest'
             when bool_and(coalesce(audiences.audience, 0) > 0) over ad_group then 'audience'
-            when bool_and(coalesce(airings.cost, 0) > 0) over ad_group then 'cost'
+            when bool_and(coalesce(airings.counted_cost, 0) > 0) over ad_group then 'cost'
             else 'equal'
         end as split_method
     from windows

@@ -14,7 +14,7 @@ select
     lower(airings.market) as market,
     audiences.audience::double as audience,
     airings.grp,
-    airings.cost,
+    airings.counted_cost as cost,
     airings.duration_s
 from airings
 left join audiences using (airing_id)

@@ -20,10 +20,10 @@ bounds as (
 paired as (
     select
         airing_id,
-        airings.cost,
+        airings.counted_cost as cost,
         lifts.lift,
-        if(lifts.lift is not null, airings.cost, null) as costed_cost,
-        if(airings.cost is not null, lifts.lift, null) as costed_lift
+        if(lifts.lift is not null, airings.counted_cost, null) as costed_cost,
+        if(airings.counted_cost is not null, lifts.lift, null) as costed_lift
     from airings
     inner join lifts using (airing_id)
 ),

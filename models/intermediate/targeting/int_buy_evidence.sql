@@ -39,10 +39,10 @@ bought as (
         airings.brand,
         airings.station,
         count(*) as airing_count,
-        {{ exact_sum('airings.cost') }} as cost,
+        {{ exact_sum('airings.counted_cost') }} as cost,
         {% for name, result in [('lift', 'lifts.lift'), ('orders', 'attributed.tv_responses')] -%}
-            {{ exact_sum('if(airings.cost is null, null, ' ~ result ~ ')') }} as {{ name }},
-            {{ exact_sum('if(' ~ result ~ ' is null, null, airings.cost)') }} as {{ name }}_cost,
+            {{ exact_sum('if(airings.counted_cost is null, null, ' ~ result ~ ')') }} as {{ name }},
+            {{ exact_sum('if(' ~ result ~ ' is null, null, airings.counted_cost)') }} as {{ name }}_cost,
         {% endfor -%}
         count(coalesce(lifts.lift, attributed.tv_responses)) > 0 as is_measured
     from airings

@@ -3,7 +3,7 @@ with stations as (
         brand,
         station,
         count(*)::double as airing_count,
-        {% for measure in ['impressions', 'cost'] -%}
+        {% for measure in ['impressions', 'counted_cost'] -%}
             {{ exact_sum(measure) }} / count({{ measure }}) * count(*) as {{ measure }},
         {% endfor -%}
         count(*) over (partition by brand) as station_count
@@ -18,7 +18,7 @@ select
     station,
     case
         when 2 * count_if(impressions > 0) over brands > station_count then impressions
-        when 2 * count_if(cost > 0) over brands > station_count then cost
+        when 2 * count_if(counted_cost > 0) over brands > station_count then counted_cost
         else airing_count
     end as airtime
 from stations

@@ -28,7 +28,7 @@ select
     airings.market,
     airings.daypart,
     airings.creative,
-    airings.cost,
+    airings.counted_cost as cost,
     case
         when fits.is_covered then 'ok'
         when not fits.is_covered then 'partly_covered'
@@ -43,8 +43,8 @@ select
     fits.revenue as tv_revenue,
     fits.revenue_lower as tv_revenue_lower,
     fits.revenue_upper as tv_revenue_upper,
-    if(fits.is_covered, airings.cost / nullif(round(fits.tv, 6), 0), null) as cost_per_response,
-    if(fits.is_covered, fits.revenue / nullif(airings.cost, 0), null) as return_on_spend
+    if(fits.is_covered, airings.counted_cost / nullif(round(fits.tv, 6), 0), null) as cost_per_response,
+    if(fits.is_covered, fits.revenue / nullif(airings.counted_cost, 0), null) as return_on_spend
 from airings
 inner join windows on airings.airing_id = windows.airing_id
 left join fits on windows.airing_number = fits.airing_number

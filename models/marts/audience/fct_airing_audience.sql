@@ -73,7 +73,7 @@ select
     airings.brand,
     airings.aired_at,
     airings.station,
-    airings.cost,
+    airings.counted_cost as cost,
     case
         when means.audience > 0 then 'ok'
         when means.audience = 0 then 'no_viewers'
@@ -90,8 +90,8 @@ select
     means.audience_upper,
     means.minute_audience,
     means.minute_audience / nullif(means.audience, 0) - 1 as overstatement,
-    1000 * airings.cost / nullif(means.audience, 0) as cost_per_thousand,
-    1000 * airings.cost / nullif(means.minute_audience, 0) as minute_cost_per_thousand
+    1000 * airings.counted_cost / nullif(means.audience, 0) as cost_per_thousand,
+    1000 * airings.counted_cost / nullif(means.minute_audience, 0) as minute_cost_per_thousand
 from airings
 cross join panel
 left join stations on airings.station = stations.station

@@ -31,7 +31,15 @@ models:
         description: The spot's length in seconds.
       - name: cost
         data_type: double
-        description: '{{ doc("cost") }}'
+        description: What was paid, as the log gives it. Empty when unknown, 0 for a free spot.
+      - name: currency
+        data_type: varchar
+        description: The currency that the log names. Empty if it names none, or a rate converted it.
+      - name: counted_cost
+        data_type: double
+        description: >
+          The cost that every other mart uses. Empty when it is in another currency than most of
+          the brand's airings and `exchange_rates` has no rate for it.
       - name: impressions
         data_type: double
         description: The audience that the log gives.
@@ -159,3 +167,29 @@ unit_tests:
         - {airing_id: c, aired_on: 2026-03-08, weekday: Sunday, daypart: prime}
         - {airing_id: d, aired_on: 2026-03-09, weekday: Monday, daypart: day}
         - {airing_id: e, aired_on: 2026-11-01, weekday: Sunday, daypart: prime}
+
+  - name: a_brand_counts_only_its_commonest_currency
+    model: dim_airings
+    given:
+      - input: ref('settings')
+        rows: [{timezone: UTC}]
+      - input: ref('dayparts')
+        rows: []
+      - input: ref('stg_spots')
+        format: csv
+        rows: |
+          airing_id,brand,cost,currency
+          a,x,1,USD
+          b,x,2,USD
+          c,x,3,EUR
+          d,x,4,
+          e,y,5,EUR
+    expect:
+      format: csv
+      rows: |
+        airing_id,cost,counted_cost
+        a,1,1
+        b,2,2
+        c,3,
+        d,4,4
+        e,5,5

@@ -10,6 +10,17 @@ dayparts as (
     select * from {{ ref('dayparts') }}
 ),
 
+-- Costs in two currencies cannot be added, so each brand counts those in its commonest.
+currencies as (
+    select
+        brand,
+        currency
+    from spots
+    where currency is not null
+    group by brand, currency
+    qualify row_number() over (partition by brand order by count(*) desc, currency) = 1
+),
+
 localised as (
     select
         spots.*,
@@ -27,6 +38,8 @@ select
     localised.market,
     localised.duration_s,
     localised.cost,
+    localised.currency,
+    if(localised.currency != currencies.currency, null, localised.cost) as counted_cost,
     localised.impressions,
     localised.grp,
     localised.program,
@@ -41,5 +54,6 @@ select
     localised.source_file,
     localised.source_row::bigint as source_row
 from localised
+left join currencies on localised.brand = currencies.brand
 asof left join dayparts on localised.local_clock::time >= dayparts.local_start
 order by localised.brand, localised.aired_at, localised.airing_id

@@ -254,7 +254,7 @@ unit_tests:
       - input: ref('dim_airings')
         format: csv
         rows: |
-          brand,aired_on,cost
+          brand,aired_on,counted_cost
           a,2025-03-05,200
           a,2026-03-05,100
           a,2026-03-06,

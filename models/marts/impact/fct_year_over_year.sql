@@ -21,7 +21,7 @@ airing_months as (
         brand,
         date_trunc('month', aired_on)::date as month_starts_on,
         count(*) as airing_count,
-        {{ exact_sum('cost') }} / count(cost) as cost_per_airing
+        {{ exact_sum('counted_cost') }} / count(counted_cost) as cost_per_airing
     from airings
     group by all
 ),

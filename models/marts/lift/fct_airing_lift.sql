@@ -16,7 +16,7 @@ select
     airings.brand,
     airings.aired_at,
     airings.station,
-    airings.cost,
+    airings.counted_cost as cost,
     impact.ad_group_id,
     lifts.status,
     lifts.lift,

@@ -42,7 +42,7 @@ tested as (
         designs.design,
         designs.is_keyed,
         count(*) as airing_count,
-        {{ exact_sum('airings.cost') }} as cost,
+        {{ exact_sum('airings.counted_cost') }} as cost,
         {{ exact_sum('attributed.tv_responses') }} as orders,
         {{ exact_sum('attributed.tv_revenue') }} as revenue
     from {{ ref('dim_airings') }} as airings

@@ -4,10 +4,12 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from afterspot.inputs import furniture, spot_logs
 from afterspot.inputs.account import at_rows
 from afterspot.inputs.cells import Cells, Fault, Grid
+from afterspot.inputs.currencies import exchange_rates
 from afterspot.inputs.instants import read_times
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.sheets import TextSheet
@@ -74,6 +76,11 @@ def _read_columns(
         if column.name in places and column not in spec.times:
             columns[column.name], found = read_column(column, grid, reading)
             faults += found
+            if column.kind == "money":
+                rates, codes = exchange_rates(column.name, grid, reading)
+                columns[column.name] = pc.multiply(columns[column.name], rates)
+                if spec.name == "spots":
+                    columns["currency"] = pa.array(codes, pa.string(), mask=codes == "")
     if "session_id" in places:
         columns["session_id"] = pa.array(
             grid.column(places["session_id"]).each(read_id, object), pa.string()
@@ -146,6 +153,7 @@ def read_rows(grid: Grid, labels: list[str], reading: Reading) -> pa.Table:
         spot_logs.note_statuses(grid, is_left, reading)
         totals = amounts[found.get(furniture.TOTAL, [])]
         reading.totals += totals[~np.isnan(totals)].tolist()
+        columns.setdefault("currency", pa.nulls(len(grid), pa.string()))
         columns["attributes"] = spot_logs.attributes(grid, reading)
         if "station" not in columns and not reading.options.station:
             is_heading = np.isin(np.arange(len(grid)), found.get(furniture.NOTE, []))

@@ -12,8 +12,8 @@ def _named(text: str) -> str:
     return currency_of(text) or (read_label(text) or "").upper()
 
 
-def exchange_rates(name: str, grid: Grid, reading: Reading) -> np.ndarray:
-    """Return each row's rate, and remember the currencies that have none."""
+def exchange_rates(name: str, grid: Grid, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's rate, and its currency if that has no rate."""
     layout = reading.layout
     amounts = grid.column(layout.columns[name])
     stated = np.full(len(grid), currency_of(layout.header(name)) or "", object)
@@ -25,12 +25,13 @@ def exchange_rates(name: str, grid: Grid, reading: Reading) -> np.ndarray:
     signs = amounts.each(lambda text: currency_of(text) or "", object)
     # A bare $ gives way to a stated kind of dollar.
     is_vague = (signs == "") | ((signs == "USD") & np.isin(stated, ["CAD", "AUD", "NZD", "MXN"]))
-    codes = np.where(is_vague, stated, signs)
+    codes = np.where(amounts.matches("[1-9]"), np.where(is_vague, stated, signs), "")
     rates = np.ones(len(grid))
-    for code in sorted(set(codes[amounts.matches("[1-9]")]) - {""}):
+    for code in sorted(set(codes) - {""}):
         if rate := reading.options.exchange_rates.get(code):
             rates[codes == code] = rate
+            codes[codes == code] = ""
             reading.account.note(f"Amounts in {code} are multiplied by {rate:g}.")
         else:
             reading.currencies.add(code)
-    return rates
+    return rates, codes

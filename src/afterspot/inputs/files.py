@@ -198,6 +198,7 @@ def empty_query(spec: Input) -> str:
     columns = [f"null::{column.sql_type} as {sql_name(column.name)}" for column in spec.columns]
     if spec.name == "spots":
         columns += ["null::map(varchar, varchar) as attributes", "null::int as time_precision_s"]
+        columns += ["null::varchar as currency"]
     columns += ["null::varchar as source_file", "null::bigint as source_row"]
     return f"select {', '.join(columns)} where false"
 

@@ -162,14 +162,19 @@ def note_spend(store: Store, spots: list[Part]) -> None:
 
 
 def mixed_currencies(parts: list[Part]) -> list[str]:
+    """Among spot logs alone, each airing keeps its currency and the marts count only one."""
     codes = sorted({code for part in parts for code in part.reading.currencies})
     if len(codes) < 2:
         return []
     files = {code: [p for p in parts if code in p.reading.currencies] for code in codes}
     places = [f"{code} in {listed([p.name for p in files[code]], 3)}" for code in codes]
     rarest = min(codes, key=lambda code: len(files[code]))
-    return [
+    message = (
         f"Amounts are in several currencies: {'; '.join(places)}. Give rates for all but one in "
         f"afterspot.yml, as `inputs: {{{files[rarest][0].reading.spec.name}: "
         f"{{exchange_rates: {{{rarest}: RATE}}}}}}`."
-    ]
+    )
+    if any(part.reading.currencies and part.reading.spec.name != "spots" for part in parts):
+        return [message]
+    files[rarest][0].account.note(f"{message} Until then, each brand counts only its commonest.")
+    return []

@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from afterspot.errors import InputError
 from afterspot.inputs import numbers
 from afterspot.inputs.account import at_rows
 from afterspot.inputs.cells import Cells, Fault, Grid
-from afterspot.inputs.currencies import exchange_rates
 from afterspot.inputs.reading import Reading
 from afterspot.inputs.schema import Column
 from afterspot.inputs.words import (
@@ -119,10 +117,7 @@ def read_column(column: Column, grid: Grid, reading: Reading) -> tuple[pa.Array,
         is_missing = cells.spread([value is None for value in values], bool)
         faults.append(Fault(is_missing, header, cells, "is missing. Fill it in"))
     kind = pa.float64() if column.sql_type == "DOUBLE" else pa.string()
-    array = pa.array(values, kind).take(cells.codes)
-    if column.kind == "money":
-        array = pc.multiply(array, exchange_rates(column.name, grid, reading))
-    return array, faults
+    return pa.array(values, kind).take(cells.codes), faults
 
 
 def read_demographic(cells: Cells, header: str, grid: Grid, reading: Reading) -> pa.Array:

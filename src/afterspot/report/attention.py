@@ -19,6 +19,7 @@ NEEDS = {
 def brand_attention(marts: Marts) -> list[str]:
     return [
         *_doubts(marts),
+        *_currencies(marts),
         *_unmeasured(marts),
         *_gaps(marts),
         *_clocks(marts),
@@ -92,6 +93,20 @@ def _doubts(marts: Marts) -> list[str]:
     if check.get("status") == "no_clear_response":
         notes.append("No clear response follows the airings, so a typical shape was assumed.")
     return notes
+
+
+def _currencies(marts: Marts) -> list[str]:
+    rows = marts.rows("""
+        select currency, count(*) as airing_count, sum(cost) as cost from dim_airings
+        where brand = $brand and cost is not null and counted_cost is null
+        group by all order by currency
+    """)
+    return [
+        f"Costs leave out {words.money(row['cost'])} {row['currency']} for"
+        f" {words.plural(row['airing_count'], 'airing')}, as most are in another currency."
+        " Set `exchange_rates` to count them."
+        for row in rows
+    ]
 
 
 def _unmeasured(marts: Marts) -> list[str]:

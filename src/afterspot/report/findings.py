@@ -70,8 +70,8 @@ class Findings:
 def find(marts: Marts) -> Findings:
     total = marts.row(f"{TOTALS} and brand = $brand")
     airings = marts.row("""
-        select count(*) as airing_count, count(cost) as costed_count, sum(cost) as cost,
-            min(aired_on) as first_on, max(aired_on) as last_on
+        select count(*) as airing_count, count(counted_cost) as costed_count,
+            sum(counted_cost) as cost, min(aired_on) as first_on, max(aired_on) as last_on
         from dim_airings where brand = $brand
     """)
     has_lift = total.get("lift") is not None

@@ -34,7 +34,7 @@ def count(value: float) -> str:
 
 
 def money(value: float) -> str:
-    """With no symbol, because the inputs name no currency."""
+    """With no symbol, because most inputs name no currency."""
     return f"{value:z,.{4 if 0 < abs(value) < 0.1 else 2}f}"
 
 

@@ -29,6 +29,7 @@ FILL = f"""
         getvariable('stations')[1 + floor(chance(n, 2) * len(getvariable('stations')))::int]
             as station,
         round(20 * exp(5 * chance(n, 3)), 2) as cost,
+        cost as counted_cost,
         'Creative ' || floor(chance(n, 4) * 8)::int as creative,
         'Program ' || floor(chance(n, 5) * 2000)::int as program,
         ['daytime', 'prime', 'late_night'][1 + floor(chance(n, 6) * 3)::int] as daypart

@@ -10,11 +10,12 @@ with logged as (
 
 published as (
     select
-        brand,
+        lifts.brand,
         count(*) as airing_count,
-        {{ exact_sum('cost') }} as cost
-    from {{ ref('fct_airing_lift') }}
-    group by brand
+        {{ exact_sum('if(airings.counted_cost is null, airings.cost, lifts.cost)') }} as cost
+    from {{ ref('fct_airing_lift') }} as lifts
+    left join {{ ref('dim_airings') }} as airings using (airing_id)
+    group by lifts.brand
 )
 
 select brand

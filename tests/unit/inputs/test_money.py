@@ -20,12 +20,15 @@ def log(header, values, station="A"):
         ("Cost", "$10 CAD", "CAD"),
     ],
 )
-def test_two_currencies_stop_the_build_until_one_has_a_rate(read, header, values, code):
+def test_two_currencies_stay_apart_until_one_has_a_rate(read, header, values, code):
     files = {"spots/a.csv": log("Cost", "$5"), "spots/b.csv": log(header, values, "B")}
+    assert read(files)["spots"].currency.tolist() == ["USD", code]
+    orders = {"responses.csv": f"responded_at,revenue\n{WHEN},$9\n"}
     with pytest.raises(InputError, match=f"{code} in 'spots/b.csv'.*exchange_rates"):
-        read(files)
+        read(files | orders)
     loaded = read(files, inputs={"spots": {"exchange_rates": {code: 1.5}}})
     assert loaded["spots"].cost.tolist() == [5, 15]
+    assert loaded["spots"].currency.dropna().tolist() == ["USD"]
 
 
 def test_spellings_of_one_currency_are_not_mixed(read):

@@ -16,7 +16,7 @@ HEADER = "Station,Date,Time,Rate\n"
 
 def test_every_sample_in_one_folder(read):
     files = {f"spots/{name}": (SAMPLES / name).read_bytes() for name in set(EXPECTED.file)}
-    loaded = read(files, timezone="UTC", inputs={"spots": {"exchange_rates": {"EUR": 1}}})
+    loaded = read(files, timezone="UTC")
     spots, expected = loaded["spots"], EXPECTED.sort_values("file", kind="stable")
     assert loaded.times() == expected.aired_at_utc.tolist()
     for column in ("station", "duration_s", "cost"):
