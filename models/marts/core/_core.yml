@@ -38,8 +38,8 @@ models:
       - name: counted_cost
         data_type: double
         description: >
-          The cost that every other mart uses. Empty when it is in another currency than most of
-          the brand's airings and `exchange_rates` has no rate for it.
+          The cost that every other mart uses. If a brand's logs name several currencies that
+          `exchange_rates` does not convert, it is empty for all but the commonest.
       - name: impressions
         data_type: double
         description: The audience that the log gives.
@@ -184,6 +184,7 @@ unit_tests:
           c,x,3,EUR
           d,x,4,
           e,y,5,EUR
+          f,y,6,
     expect:
       format: csv
       rows: |
@@ -191,5 +192,6 @@ unit_tests:
         a,1,1
         b,2,2
         c,3,
-        d,4,4
+        d,4,
         e,5,5
+        f,6,6

@@ -14,7 +14,8 @@ dayparts as (
 currencies as (
     select
         brand,
-        currency
+        currency,
+        count(*) over (partition by brand) > 1 as is_mixed
     from spots
     where currency is not null
     group by brand, currency
@@ -39,7 +40,10 @@ select
     localised.duration_s,
     localised.cost,
     localised.currency,
-    if(localised.currency != currencies.currency, null, localised.cost) as counted_cost,
+    case
+        when currencies.is_mixed is not true or localised.cost = 0 then localised.cost
+        when localised.currency = currencies.currency then localised.cost
+    end as counted_cost,
     localised.impressions,
     localised.grp,
     localised.program,

@@ -97,14 +97,14 @@ def _doubts(marts: Marts) -> list[str]:
 
 def _currencies(marts: Marts) -> list[str]:
     rows = marts.rows("""
-        select currency, count(*) as airing_count, sum(cost) as cost from dim_airings
-        where brand = $brand and cost is not null and counted_cost is null
-        group by all order by currency
+        select
+            max(currency) filter (counted_cost is not null) as currency,
+            count(cost) - count(counted_cost) as left_out
+        from dim_airings where brand = $brand having left_out > 0
     """)
     return [
-        f"Costs leave out {words.money(row['cost'])} {row['currency']} for"
-        f" {words.plural(row['airing_count'], 'airing')}, as most are in another currency."
-        " Set `exchange_rates` to count them."
+        f"The logs mix currencies, so only costs in {row['currency']} are counted. That leaves out"
+        f" {words.plural(row['left_out'], 'airing')}: set `exchange_rates` to count them."
         for row in rows
     ]
 
