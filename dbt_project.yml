@@ -48,6 +48,17 @@ models:
       stg_vars:
         +meta:
           defaults: *defaults
+    intermediate:
+      core:
+        int_session_bins: &reused
+          +materialized: incremental
+          +incremental_strategy: append
+          +on_schema_change: sync_all_columns
+          +database: "{{ 'reused' if target.name == 'afterspot_build' else target.database }}"
+      impact:
+        int_baselines: *reused
+    impact:
+      window_fits: *reused
     marts:
       +schema: null
       +access: public

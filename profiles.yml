@@ -1,7 +1,7 @@
 afterspot:
   target: local
   outputs:
-    local:
+    local: &local
       type: duckdb
       path: "{{ env_var('AFTERSPOT_DATABASE', 'afterspot.duckdb') }}"
       threads: 2
@@ -13,3 +13,10 @@ afterspot:
       settings:
         TimeZone: UTC
         enable_progress_bar: false
+    # `afterspot build` deletes its database, which holds the raw inputs, and keeps this second one.
+    afterspot_build:
+      <<: *local
+      attach:
+        - path: "{{ env_var('AFTERSPOT_DATABASE', 'afterspot.duckdb') }}.reused"
+          alias: reused
+          type: duckdb

@@ -40,7 +40,7 @@ def campaign_windows(data_dir: Path) -> tuple[Tables, int]:
             database.execute("set search_path = 'main,main_internal'")
             table = database.table
             settings = read_settings(table("settings"))
-            ads = read_windows(table("int_ad_groups"), table("int_imaginary_ads"))
+            ads = read_windows(table("int_windows"))
             batches = [
                 select_windows(
                     brand, ads.filter(pc.field("brand") == brand.brand), settings

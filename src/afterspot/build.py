@@ -11,6 +11,9 @@ from afterspot.report import write_reports
 from afterspot.runner import run_dbt
 from afterspot.settings import folder_settings
 
+# The file that profiles.yml attaches for the incremental models.
+REUSED = "afterspot.duckdb.reused"
+
 
 def build(
     data_dir: Path, out: Path, overrides: dict[str, Any], on_step: Callable[[str], None]
@@ -29,10 +32,16 @@ def build(
         on_step("Starting dbt")
         # Unit tests check the SQL on fixed rows, so they say nothing about this user's data.
         arguments = ["--exclude-resource-type=unit_test"]
-        built = run_dbt(draft / "work", dbt_vars, arguments, on_event, out / STATE)
+        # The earlier work is moved in, so that a run that dies leaves none of it half written.
+        work, kept = draft / "work", out / STATE / "reused.duckdb"
+        work.mkdir()
+        if kept.exists():
+            kept.rename(work / REUSED)
+        built = run_dbt(work, dbt_vars, arguments, on_event, out / STATE, "afterspot_build")
+        (work / REUSED).rename(kept)
         on_step("Writing the marts")
         export_marts(built, draft)
         # The private database holds the raw inputs, which must not travel with the outputs.
-        shutil.rmtree(draft / "work")
+        shutil.rmtree(work)
         on_step("Writing the reports")
         write_reports(draft)

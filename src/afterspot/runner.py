@@ -34,6 +34,7 @@ def run_dbt(
     arguments: Sequence[str] = (),
     on_event: Callable[[Any], None] = lambda event: None,
     log_dir: Path | None = None,
+    target: str = "local",
 ) -> Build:
     """Run `dbt build` with any further `arguments`. Raise unless every model and test passes."""
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
@@ -46,7 +47,7 @@ def run_dbt(
     options = {
         "--project-dir": PROJECT_DIR,
         "--profiles-dir": PROJECT_DIR,
-        "--target": "local",
+        "--target": target,
         "--target-path": work_dir / "target",
         "--log-path": log_dir,
         "--log-level": "none",

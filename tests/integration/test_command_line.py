@@ -61,7 +61,10 @@ def test_the_database_holds_the_marts_alone_with_their_descriptions(out):
     assert pd.concat([tables["comment"], columns["comment"]]).fillna("").str.len().min() > 0
     assert list(run["input_files"]) == ["sessions.csv", "spots.csv"]
     assert json.loads(run["settings"])["engine"] == "exact"
-    assert len(list(out.rglob("*.duckdb"))) == 2  # The published one, and the link to it.
+    assert {path.name for path in out.rglob("*.duckdb*")} == {"afterspot.duckdb", "reused.duckdb"}
+    with duckdb.connect(out / ".afterspot/reused.duckdb", read_only=True) as reused:
+        kept = {name for (name,) in reused.sql("select table_name from duckdb_tables()").fetchall()}
+    assert kept == {"int_session_bins", "int_baselines", "window_fits"}
 
 
 def test_a_build_succeeds_while_a_reader_has_the_last_one_open(campaign, out, tmp_path):

@@ -3,10 +3,14 @@ models:
     description: >
       One row per brand with sessions: its span, its data's grain (the coarsest of its files), and
       its bin, which is `bin_s` rounded up to a multiple of that grain.
+  - name: int_session_days
+    description: One row per brand and UTC day with sessions, and a key that changes if they do.
   - name: int_session_bins
     description: >
       One row per brand, market, channel and bin that has any row of sessions. A negative count
       makes `sessions` null.
+    config:
+      post_hook: "{{ afterspot.drop_unwanted(ref('int_session_days')) }}"
   - name: int_measured_bins
     description: One row per brand and bin that has any row, summed over all but the control channels.
   - name: int_usual_hours
@@ -44,7 +48,10 @@ unit_tests:
 
   - name: a_bin_holds_its_start_keeps_fractions_and_is_missing_if_a_count_is_negative
     model: int_session_bins
+    overrides: {macros: {is_incremental: false}}
     given:
+      - input: ref('int_session_days')
+        rows: [{brand: a, utc_day: 0}]
       - input: ref('settings')
         format: sql
         rows: select ['email'] as control_channels

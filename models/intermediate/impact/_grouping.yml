@@ -7,10 +7,20 @@ models:
     description: One row per individual or group ad, with the bins it owns. Empty without sessions.
   - name: int_imaginary_ads
     description: One row per imaginary ad, whose window and the time before it are free of real ads.
+  - name: int_windows
+    description: >
+      One row per ad group or imaginary ad of a brand with sessions, and a key that changes if
+      anything that its fit draws on does.
+  - name: int_baseline_days
+    description: >
+      One row per brand and UTC day, and a key that changes with that day's traffic and ads, or with
+      those of the history behind it.
   - name: int_baselines
     description: >
       One row per brand and bin: the mean and quartiles of its sessions at the same local time over
       the previous 7, 15, 30 and 60 days, with ad windows and missing bins left out.
+    config:
+      post_hook: "{{ afterspot.drop_unwanted(ref('int_baseline_days')) }}"
 
 unit_tests:
   - name: windows_group_when_they_overlap_and_not_when_they_touch
@@ -75,7 +85,10 @@ unit_tests:
   - name: baselines_use_earlier_days_at_the_same_time_without_ads
     description: The ad hides 3 March. On 9 March, 1 March is eight days back and 2 March seven.
     model: int_baselines
+    overrides: {macros: {is_incremental: false}}
     given:
+      - input: ref('int_baseline_days')
+        rows: [{brand: x, utc_day: 0}]
       - input: ref('int_ad_groups')
         rows: [{brand: x, bin_s: 1, first_bin_s: 3, end_bin_s: 4}]
       - input: ref('int_traffic')

@@ -8,6 +8,10 @@ ad_groups as (
     select * from {{ ref('int_ad_groups') }}
 ),
 
+days as (
+    {{ unbuilt(ref('int_baseline_days')) }}
+),
+
 ad_bins as (
     select
         brand,
@@ -44,9 +48,12 @@ histories as (
 earlier as (
     select
         marked.*,
+        days.reuse_key,
         list_filter(history, lambda past: past['on_day'] < day_number) as history
     from marked
-    left join histories using (brand, local_time_s)
+    inner join days on marked.brand = days.brand and marked.bin_start_s // 86400 = days.utc_day
+    left join histories
+        on marked.brand = histories.brand and marked.local_time_s = histories.local_time_s
 ),
 
 {% for days in horizons %}
@@ -70,6 +77,7 @@ earlier as (
 select
     brand,
     bin_start_s,
+    reuse_key,
     sessions,
     ad_free_sessions,
     {% for days in horizons | reverse %}

@@ -19,7 +19,7 @@ totals as (
 )
 
 select
-    fits.* exclude (bins, controls),
+    fits.* exclude (bins, controls, reuse_key),
     totals.* exclude (window_id),
     len(fits.controls) as control_count
 from fits

@@ -18,6 +18,7 @@ from afterspot.settings import Settings
 
 # Enough work to outweigh sending it to a cluster's worker.
 PARTITION_WINDOWS = {"exact": 2000, "tfp": 20}
+DAY_S = 86_400
 
 CONTROL = pa.struct(
     dict.fromkeys(["control_brand", "control_kind", "control_series"], pa.string())
@@ -31,16 +32,22 @@ BIN = pa.struct(
 )
 SCHEMA = pa.schema(
     {"window_id": pa.string(), "brand": pa.string(), "is_imaginary": pa.bool_()}
-    | {"status": pa.string(), "controls": pa.list_(CONTROL), "bins": pa.list_(BIN)}
+    | {"reuse_key": pa.uint64(), "status": pa.string()}
+    | {"controls": pa.list_(CONTROL), "bins": pa.list_(BIN)}
     | dict.fromkeys(["total_lower", "total_upper", "squared_error", "absolute_error"], pa.float64())
 )
 
 
-def read_windows(ad_groups: DuckDBPyRelation, imaginary_ads: DuckDBPyRelation) -> pa.Table:
-    shared = "brand, first_bin_s, end_bin_s"
-    real = ad_groups.select(f"ad_group_id as window_id, false as is_imaginary, {shared}")
-    imaginary = imaginary_ads.select(f"imaginary_ad_id, true, {shared}")
-    return real.union(imaginary).order("brand, first_bin_s, window_id").to_arrow_table()
+def read_windows(windows: DuckDBPyRelation) -> pa.Table:
+    return windows.order("brand, first_bin_s, window_id").to_arrow_table()
+
+
+def on_days_of(windows: pa.Table, bins: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Return the bins from the first to the last day that these windows draw on."""
+    first, last = pc.min(windows["first_utc_day"]).as_py(), pc.max(windows["last_utc_day"]).as_py()
+    if first is None:
+        return bins.filter("false")
+    return bins.filter(f"bin_start_s >= {first * DAY_S} and bin_start_s < {(last + 1) * DAY_S}")
 
 
 def fit_windows(
@@ -49,6 +56,8 @@ def fit_windows(
     tables = [SCHEMA.empty_table()]
     for brand in timelines:
         own = windows.filter(pc.field("brand") == brand.brand)
+        if not len(own):
+            continue
         selection = select_windows(brand, own, settings)
         tables.append(_as_table(brand, own, selection, _forecast(selection.windows, settings)))
     return pa.concat_tables(tables)
@@ -100,7 +109,7 @@ def _as_table(
     )
     is_ok = selection.status == "ok"
     spread = fitted.take(pa.array(np.cumsum(is_ok) - 1, mask=~is_ok))
-    named = windows.select(["window_id", "brand", "is_imaginary"]).columns
+    named = windows.select(["window_id", "brand", "is_imaginary", "reuse_key"]).columns
     return pa.table([*named, selection.status, *spread.columns], names=SCHEMA.names).cast(SCHEMA)
 
 

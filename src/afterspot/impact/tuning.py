@@ -105,7 +105,7 @@ def _control_errors(
 ) -> Iterator[dict[str, object]]:
     sources = ["int_brand_grids", "int_baselines", "int_session_bins"]
     timelines = list(read_timelines(*map(database.table, sources)))
-    windows = read_windows(database.table("int_ad_groups"), database.table("int_imaginary_ads"))
+    windows = read_windows(database.table("int_windows"))
     imaginary = windows.filter(pc.field("is_imaginary"))
     for threshold, limit in product(THRESHOLDS, LIMITS):
         changes = {"correlation_threshold": threshold, "control_limit": limit}
