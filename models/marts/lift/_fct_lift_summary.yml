@@ -68,6 +68,7 @@ models:
         description: >
           `buy more` or `buy less` when the interval is wholly cheaper or dearer than the target,
           `hold` when it is within 1.5 times the target either way, or `not enough evidence`.
+          For this the interval is widened by the luck of the airings that were bought.
         constraints: [type: not_null]
 
 unit_tests:
@@ -79,18 +80,20 @@ unit_tests:
       - input: ref('int_lift_totals')
         format: csv
         rows: |
-          brand,dimension,value,airing_count,costed_count,costed_cost,costed_lift,costed_lower,costed_upper
-          a,total,total,4,4,100,50,40,60
-          a,station,cheap,4,2,100,80,60,100
-          a,station,dead,4,4,100,1,0,10
-          a,station,unsure,4,4,100,50,0,120
-          a,station,unpriced,4,0,,,0,0
+          brand,dimension,value,airing_count,costed_count,costed_cost,costed_lift,costed_lower,costed_upper,repeat_lower,repeat_upper
+          a,total,total,4,4,100,50,40,60,38,62
+          a,station,cheap,4,2,100,80,60,100,55,105
+          a,station,lucky,4,4,100,80,60,100,45,120
+          a,station,dead,4,4,100,1,0,10,0,11
+          a,station,unsure,4,4,100,50,0,120,0,125
+          a,station,unpriced,4,0,,,0,0,0,0
     expect:
       format: csv
       rows: |
         value,costed_share,cost_per_lift,cost_per_lift_upper,verdict
         total,1,2,2.5,hold
         cheap,0.5,1.25,1.6666666666666667,buy more
+        lucky,1,1.25,1.6666666666666667,not enough evidence
         dead,1,,,buy less
         unsure,1,,,not enough evidence
         unpriced,0,,,not enough evidence

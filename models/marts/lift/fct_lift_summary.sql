@@ -38,13 +38,14 @@ targeted as (
 
 -- Sessions bought, over those that the same money buys at the target. This has an upper bound
 -- even where lift may be zero, so a station that does nothing can still be told `buy less`.
+-- The `repeat` bounds are wider than the `costed` ones by the luck of the airings that were bought.
 -- The brand's average is itself uncertain, so against it the `relative` bounds must agree.
 compared as (
     select
         *,
         target_cost_per_lift / nullif(costed_cost, 0) as per_session,
-        least(costed_lower * per_session, if(is_average, relative_lower, null)) as worst_return,
-        greatest(costed_upper * per_session, if(is_average, relative_upper, null)) as best_return
+        least(repeat_lower * per_session, if(is_average, relative_lower, null)) as worst_return,
+        greatest(repeat_upper * per_session, if(is_average, relative_upper, null)) as best_return
     from targeted
 )
 

@@ -20,7 +20,8 @@ LEAST_SHARE_WITH_MARKET = 0.5
 AMOUNTS = ("audience", "grp", "cost", "duration_s")
 
 TEXT, REAL, WHOLE = pa.string(), pa.float64(), pa.int64()
-BOUNDS = [f"{name}_{end}" for name in ("lift", "costed", "relative") for end in ("lower", "upper")]
+BOUNDED = ("lift", "costed", "repeat", "relative")
+BOUNDS = [f"{name}_{end}" for name in BOUNDED for end in ("lower", "upper")]
 
 
 def _rows(reals: list[str], **others: pa.DataType) -> pa.DataType:

@@ -33,12 +33,13 @@ class Lifts:
     errors: Floats  # airings by draws
     zero_probability: Floats  # that the airing's brand or station causes nothing
     dud_probability: Floats  # that the airing itself caused nothing
+    chance: Floats  # the variance that the airing's own luck adds to its lift
     curve_draws: Floats  # draws by knots
 
     def only(self, keep: Flags) -> "Lifts":
         by_airing = (self.lift, self.sd, self.errors, self.zero_probability, self.dud_probability)
         lift, sd, errors, zero, dud = (values[keep] for values in by_airing)
-        return Lifts(lift, sd, errors, zero, dud, self.curve_draws)
+        return Lifts(lift, sd, errors, zero, dud, self.chance[keep], self.curve_draws)
 
 
 def interval(
@@ -69,8 +70,8 @@ def estimate_lifts(model: Model, has_response: bool) -> Lifts:
     excess = 2 * model.overfit * (trust * (1 - trust)) @ model.expected
     total = max(model.sizes.sum() - excess, 0) if model.expected.any() else 0.0
     # Only an airing that the fit has checked against surges may go far beyond it.
-    spread = np.sqrt(system.size_variance + model.baseline.dispersion * model.plausible())
-    lift = np.minimum(scatter.mean, np.maximum(model.sizes, 0) + 6 * spread)
+    chance = system.size_variance + model.baseline.dispersion * model.plausible()
+    lift = np.minimum(scatter.mean, np.maximum(model.sizes, 0) + 6 * np.sqrt(chance))
     lift *= total / max(lift.sum(), 1e-12)
 
     own, passed_on = _draw_through_system(rng, model, prior_errors)
@@ -82,7 +83,9 @@ def estimate_lifts(model: Model, has_response: bool) -> Lifts:
     sd = AIRING_WIDENING * np.sqrt(scatter.variance + (shared**2).mean(axis=1))
     errors = (own + shared).astype(np.float32)
     errors *= ratio(sd, errors.std(axis=1))[:, None]
-    return Lifts(lift, sd, errors, zero, np.maximum(zero, scatter.dud_probability), curves)
+    # Luck gets into an estimate only as far as the airing's own traffic is trusted.
+    dud = np.maximum(zero, scatter.dud_probability)
+    return Lifts(lift, sd, errors, zero, dud, trust * chance, curves)
 
 
 class _Finish(NamedTuple):

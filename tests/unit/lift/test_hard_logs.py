@@ -1,0 +1,49 @@
+"""The lift model on logs that invite a wrong answer: short, rough, misread or all alike."""
+
+import numpy as np
+import pytest
+
+from afterspot.lift.fit import fit_brand
+from afterspot.lift.inputs import Airings, Brand, Traffic
+
+DAY_S = 86_400
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def traffic(rng, days, aired_s, caused, rate=20):
+    """Sessions by the minute, with responses that are mostly over within one."""
+    arrivals_s = np.repeat(aired_s, caused) + 8 + rng.gamma(2, 15, np.sum(caused))
+    minutes = np.arange(days * 1440)
+    sessions = rng.poisson(rate, len(minutes)) + np.bincount(
+        (arrivals_s // 60).astype(int), minlength=len(minutes)
+    )
+    return Traffic(0, 60, sessions.astype(float), minutes % 1440)
+
+
+def fit(sessions, logged_s, precision_s=1, cost=100, **labels):
+    zeros = np.zeros(len(logged_s), int)
+    labels = {"total": zeros, "station": zeros} | labels
+    times_s, amounts = np.array(logged_s, float), {"cost": zeros + 1.0 * cost}
+    airings = Airings(times_s, zeros + precision_s, labels["station"], zeros - 1, labels, amounts)
+    return fit_brand(Brand("Acme", sessions, airings, 0.95))
+
+
+def schedule(rng, days, count):
+    return np.sort(rng.integers(4 * 3600, days * DAY_S - 4 * 3600, count))
+
+
+def test_luck_seldom_earns_a_verdict_and_a_real_difference_does():
+    stands_out = []
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        aired_s, (program, creative) = (
+            schedule(rng, 10, 300),
+            rng.integers(0, [[20], [4]], (2, 300)),
+        )
+        caused = rng.poisson(rng.lognormal(4, 0.5, 300) * np.where(creative == 0, 1.6, 1))
+        sessions = traffic(rng, 10, aired_s, caused)
+        totals = fit(sessions, aired_s, program=program, creative=creative).totals
+        assert list(totals["creative"]["relative_lower"] > 1) == [True, False, False, False]
+        programs = totals["program"]
+        stands_out += list((programs["relative_lower"] > 1) | (programs["relative_upper"] < 1))
+    assert np.mean(stands_out) < 0.12
