@@ -76,7 +76,9 @@ models:
         constraints: [type: not_null]
       - name: clock_error_sd_s
         data_type: double
-        description: Its standard error, which is large for a station with little response.
+        description: >
+          Its standard error, against the other stations unless all their clocks were moved. A station
+          with little response is taken to be as punctual as the rest.
         constraints: [type: not_null]
 
   - name: fct_lift_timeline

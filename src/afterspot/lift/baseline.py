@@ -73,6 +73,14 @@ class Baseline:
         usual = self._volatility * self._local_volatility * self._step_scale()
         return usual + self._jump_variance
 
+    def stiff(self) -> System:
+        """The learnt profile with the starting variances, under which the level moves slowly."""
+        fresh = Baseline(self.timeline)
+        fresh.profile = self.profile
+        fresh._follow(self.timeline.sessions)
+        weights = fresh.weights(np.zeros(len(self.timeline)))
+        return System(self.timeline, self.profile, weights, fresh.step_variance())
+
     def learn_variances(
         self, system: System, unknowns: Floats, residuals: Floats, tv: Floats, rival: Floats | None
     ) -> None:

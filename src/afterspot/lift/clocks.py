@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.special import log_ndtr, logsumexp
+from scipy.special import log_ndtr, logsumexp, softmax
 
 from afterspot.lift import curve
 from afterspot.lift.arrays import Floats, Ints, ratio
@@ -19,6 +19,8 @@ GROUPS = 8
 # Scores vary this many times more than the baseline's noise alone would make them.
 DOUBT = 1.3
 EARLIEST_ONSET_S, USUAL_ONSET_S, LATEST_ONSET_S, ONSET_SD_S = -15, 15, 80, 10
+# A few faint responses can seem to start at any time, so moving every clock takes this much.
+DECISIVE_LOG_ODDS = 6.0
 SPREADS_S = (8, 20, 45, 90, 180)
 # Shares of stations whose clocks agree, and how likely each is beforehand.
 AGREEING_SHARES = {0.98: 0.6, 0.8: 0.2, 0.5: 0.1, 0.0: 0.1}
@@ -29,7 +31,8 @@ class Clocks:
     """By station: the seconds to add to logged times, and how unsure that is."""
 
     shift_s: Floats
-    sd_s: Floats
+    sd_s: Floats  # against the other stations
+    common_sd_s: float = 0.0  # of the shift that they share, or zero if they are given none
 
 
 def shift_likelihood(
@@ -78,7 +81,7 @@ def shift_likelihood(
     return z_score**2 / 2 - np.log(precision) / 2 + log_ndtr(z_score) - 0.5
 
 
-def weigh_clocks(likelihood: Floats, onset_s: float, is_learnt: bool) -> Clocks:
+def weigh_clocks(likelihood: Floats, onset_s: float, is_learnt: bool, before: Clocks) -> Clocks:
     """Each station's shift. `onset_s` is when the curve starts, which may be only a trial."""
     fine = CubicSpline(SHIFTS_S, likelihood / DOUBT, axis=1)(FINE_SHIFTS_S)
     relative = np.exp(fine - fine.max(axis=1, keepdims=True))
@@ -104,11 +107,19 @@ def weigh_clocks(likelihood: Floats, onset_s: float, is_learnt: bool) -> Clocks:
     sd_s = 1.25 * (posterior * np.abs(FINE_SHIFTS_S - median[:, None])).sum(axis=1)
     # A shift of every clock and a later curve look the same. The stations' common clock is taken as
     # right, unless they have none or it has the response start at an implausible time.
-    onset_s += FINE_SHIFTS_S[centre]
+    onsets_s = onset_s + FINE_SHIFTS_S
     earliest_s = EARLIEST_ONSET_S if is_learnt else -curve.LEAD_S
+    is_plausible = (earliest_s <= onsets_s) & (onsets_s <= LATEST_ONSET_S)
+    apart_s = median - FINE_SHIFTS_S[centre]
+    together = np.zeros(len(FINE_SHIFTS_S))
+    for own_s, own in zip(apart_s, fine, strict=True):
+        together += np.interp(FINE_SHIFTS_S + own_s, FINE_SHIFTS_S, own)
+    gain = together[centre] - together[is_plausible].max(initial=-np.inf)
     trust = is_learnt * centre_variance / (centre_variance + ONSET_SD_S**2)
-    if not earliest_s <= onset_s <= LATEST_ONSET_S:
+    if not is_plausible[centre] and (gain > DECISIVE_LOG_ODDS or before.common_sd_s):
         trust = 1.0
-    common_s = round(trust * (onset_s - USUAL_ONSET_S))
-    shift_s = np.clip(median - FINE_SHIFTS_S[centre] + common_s, SHIFTS_S[0], SHIFTS_S[-1])
-    return Clocks(shift_s.astype(float), sd_s)
+    common_s = round(trust * (onsets_s[centre] - USUAL_ONSET_S))
+    shift_s = np.clip(apart_s + common_s, SHIFTS_S[0], SHIFTS_S[-1])
+    belief = softmax(together)
+    common_variance = ONSET_SD_S**2 + belief @ (FINE_SHIFTS_S - FINE_SHIFTS_S[centre]) ** 2
+    return Clocks(shift_s.astype(float), sd_s, float(np.sqrt(trust * common_variance)))

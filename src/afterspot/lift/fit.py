@@ -172,7 +172,7 @@ def _clocks(model: Model) -> Columns:
     return {
         "station": stations,
         "clock_error_s": 0.0 - model.clocks.shift_s[stations],
-        "clock_error_sd_s": model.clocks.sd_s[stations],
+        "clock_error_sd_s": np.hypot(model.clocks.sd_s[stations], model.clocks.common_sd_s),
     }
 
 

@@ -43,7 +43,8 @@ class Model:
         self.baseline = Baseline(timeline)
         self.size_model = SizeModel(airings)
         self.shares = self.centre = curve.starting_shares(DEFAULT_MEDIAN_S)
-        self.clocks = clocks.Clocks(*np.zeros((2, airings.station.max() + 1)))
+        unmoved = np.zeros(airings.station.max() + 1)
+        self.clocks = clocks.Clocks(unmoved, unmoved)
         self.relative_variance = 1.0
         self.expected: Floats = np.zeros(len(airings))
         self.sizes: Floats = np.zeros(len(airings))
@@ -102,9 +103,8 @@ class Model:
             self.baseline.learn_variances(system, unknowns, residuals, nothing, None)
             self._learn_profile(system, residuals, nothing)
         self.system = self.baseline_system(nothing)
-        left = self.system.unexplained(self.target)
-        guess = self.size_model.expected()
-        return screen(self.timeline, self.system, left, self.airings.station, guess)
+        station, guess = self.airings.station, self.size_model.expected()
+        return screen(self.timeline, self.system, self.baseline.stiff, self.target, station, guess)
 
     def run(self, screening: Screening) -> None:
         if screening.has_response:
@@ -280,6 +280,6 @@ class Model:
             fitted,
         )
         self.clocks = clocks.weigh_clocks(
-            likelihood, curve.lag_reaching(self.shares, 0.02), is_fitted
+            likelihood, curve.lag_reaching(self.shares, 0.02), is_fitted, self.clocks
         )
         self._place()

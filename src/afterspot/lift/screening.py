@@ -5,6 +5,7 @@ to noise would find lift in it. The scores are scaled by how they vary over the 
 capped, so that a few surges can decide nothing.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,21 +80,34 @@ class _Scores:
 
 
 def screen(
-    timeline: Timeline, system: System, left: Floats, station: Ints, sizes: Floats
+    timeline: Timeline,
+    system: System,
+    make_stiff: Callable[[], System],
+    target: Floats,
+    station: Ints,
+    sizes: Floats,
 ) -> Screening:
-    """`left` is what the baseline in `system` leaves unexplained, and `sizes` is a first guess."""
-    tempered = sizes**0.6
+    """`system` has the fitted baseline and `sizes` is a first guess."""
+    tempered, left = sizes**0.6, system.unexplained(target)
     trials = [_Scores(timeline, system, left, median_s) for median_s in TRIAL_MEDIANS_S]
     z_scores = [float(scores.z(timeline.position_s, tempered)[0]) for scores in trials]
     odds = [_station_log_odds(scores, station, tempered) for scores in trials]
     has_response = max(z_scores) > RESPONSE_Z or max(odds) > RESPONSE_LOG_ODDS
+    median_s = TRIAL_MEDIANS_S[int(np.argmax(odds))]
     if not has_response:
         has_response = _has_few_large_responses(trials[1], sizes)
+        # A baseline fitted without the airings bends to follow a lone large response.
+        stiff = make_stiff()
+        left = stiff.unexplained(target)
+        stiffer = [_Scores(timeline, stiff, left, each) for each in TRIAL_MEDIANS_S]
+        best = int(np.argmax([each.z(timeline.position_s, sizes, raw=True) for each in stiffer]))
+        has_response = has_response or _has_few_large_responses(stiffer[best], sizes)
+        median_s = TRIAL_MEDIANS_S[best]
 
     hours, is_misplaced = _find_offset(trials[1], station, tempered)
     if not has_response:
         is_misplaced = hours != 0
-    return Screening(has_response, TRIAL_MEDIANS_S[int(np.argmax(odds))], hours, is_misplaced)
+    return Screening(has_response, median_s, hours, is_misplaced)
 
 
 def _find_offset(scores: _Scores, station: Ints, sizes: Floats) -> tuple[int, bool]:
@@ -108,18 +122,25 @@ def _find_offset(scores: _Scores, station: Ints, sizes: Floats) -> tuple[int, bo
     only_moved = sizes * ~_has_repeat(times_s, station, hours * 3600)
     only_given = sizes * ~_has_repeat(times_s, station, -hours * 3600)
     best = scores.whole_z(hours * 3600, only_moved)
-    # Something that happens at that time every day is not a response to the log.
-    routine = np.median(
-        [scores.whole_z((hours + 24 * day) * 3600, only_moved) for day in OTHER_DAYS]
-    )
     given = float(scores.z(scores.timeline.position_s, only_given)[0])
-    if best - max(routine, 0) < DECISIVE_Z or best < 1.3 * given:
-        return 0, False
+    if best - _routine_z(scores, hours, only_moved) < DECISIVE_Z or best < 1.3 * given:
+        # A faint west feed proves little either way, but read three hours early it takes the east
+        # feed's response, and the airings that should be the larger are left with none.
+        whole = float(scores.z(scores.timeline.position_s, sizes)[0])
+        gain = moved.max() - max(whole, _routine_z(scores, hours, sizes))
+        is_swapped = gain > max(DECISIVE_Z, whole / 2) and whole > RESPONSE_Z > given
+        return hours if is_swapped else 0, False
     # Clocks that are minutes out also hide a response from the score as given.
     odds = _station_log_odds(scores, station, only_given)
     return hours, given < max(RESPONSE_Z, best / 10) and odds < max(
         RESPONSE_LOG_ODDS, best**2 / 100
     )
+
+
+def _routine_z(scores: _Scores, hours: int, sizes: Floats) -> float:
+    """Something that happens at that time every day is not a response to the log."""
+    z_scores = [scores.whole_z((hours + 24 * day) * 3600, sizes) for day in OTHER_DAYS]
+    return max(float(np.median(z_scores)), 0)
 
 
 def _has_repeat(times_s: Floats, station: Ints, offset_s: float) -> Flags:

@@ -32,6 +32,41 @@ def schedule(rng, days, count):
     return np.sort(rng.integers(4 * 3600, days * DAY_S - 4 * 3600, count))
 
 
+def test_one_large_brief_response_is_not_taken_for_the_baseline():
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        aired_s = schedule(rng, 2, 1)
+        result = fit(traffic(rng, 2, aired_s, [300]), aired_s)
+        assert result.airings["lift"] == pytest.approx(300, rel=0.15)
+
+
+def test_one_modest_response_does_not_move_the_clock():
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        aired_s = schedule(rng, 2, 1)
+        result = fit(traffic(rng, 2, aired_s, [80]), aired_s)
+        assert list(result.clocks["clock_error_s"]) == [0]
+
+
+def test_a_shift_of_every_clock_admits_that_the_true_onset_is_unknown():
+    rng = np.random.default_rng(0)
+    aired_s = schedule(rng, 2, 20)
+    clocks = fit(traffic(rng, 2, aired_s, [150] * 20), aired_s + 200).clocks
+    [error_s], [sd_s] = clocks["clock_error_s"], clocks["clock_error_sd_s"]
+    assert abs(error_s - 200) < 2 * sd_s < 40
+
+
+def test_a_faint_west_feed_that_takes_the_east_feeds_place_is_flagged():
+    rng = np.random.default_rng(0)
+    east_s = schedule(rng, 14, 150)
+    aired_s, cost = np.append(east_s, east_s + 3 * 3600), np.repeat([85, 15], 150)
+    sessions = traffic(rng, 14, aired_s, rng.poisson(np.repeat([40, 1], 150)))
+    station = np.arange(300) % 10
+    assert fit(sessions, aired_s, cost=cost, station=station).facts["better_offset_h"] is None
+    early = fit(sessions, aired_s - 3 * 3600, cost=cost, station=station).facts
+    assert (early["better_offset_h"], early["placebo_verdict"]) == (3, "review")
+
+
 def test_luck_seldom_earns_a_verdict_and_a_real_difference_does():
     stands_out = []
     for seed in range(4):
