@@ -73,13 +73,16 @@ class Baseline:
         usual = self._volatility * self._local_volatility * self._step_scale()
         return usual + self._jump_variance
 
+    def system(self, weights: Floats) -> System:
+        """The model with no airing in it."""
+        return System(self.timeline, self.profile, weights, self.step_variance())
+
     def stiff(self) -> System:
         """The learnt profile with the starting variances, under which the level moves slowly."""
         fresh = Baseline(self.timeline)
         fresh.profile = self.profile
         fresh._follow(self.timeline.sessions)
-        weights = fresh.weights(np.zeros(len(self.timeline)))
-        return System(self.timeline, self.profile, weights, fresh.step_variance())
+        return fresh.system(fresh.weights(np.zeros(len(self.timeline))))
 
     def learn_variances(
         self, system: System, unknowns: Floats, residuals: Floats, tv: Floats, rival: Floats | None
@@ -92,6 +95,7 @@ class Baseline:
         level, prior = unknowns[system.knots], self.step_variance()
         learnt = np.clip(1 - system.step_uncertainty() / prior, 1e-9, 1)
         fitted_terms = learnt.sum() + system.size_precision() @ system.size_variance
+        fitted_terms += (1 - system.variance(system.mistimings)).sum()
         self._learn_volatility(np.diff(level), prior, learnt, rival)
         self._set_level(level)
         left = max(1 - fitted_terms / self._seen.sum(), 0.2)

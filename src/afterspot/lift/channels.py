@@ -21,7 +21,7 @@ def channel_shares(model: Model, channels: list[Counts], lift: Floats) -> Floats
     timeline, responses, station = model.timeline, model.whole_responses, model.airings.station
     whole = slice(timeline.whole_bins)
     tv, expected = responses.series(lift, len(timeline)), model.plausible()
-    system = model.baseline_system(tv)
+    system = model.baseline.system(model.baseline.weights(tv))
     instrument = responses.series(expected, len(timeline))
     contrast = system.unexplained(instrument)
     power = responses.squared().match(system.weights)

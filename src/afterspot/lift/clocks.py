@@ -33,6 +33,7 @@ class Clocks:
     shift_s: Floats
     sd_s: Floats  # against the other stations
     common_sd_s: float = 0.0  # of the shift that they share, or zero if they are given none
+    curve_delay_s: float = 0.0  # what the curve must move by to meet the responses at these shifts
 
 
 def shift_likelihood(
@@ -122,4 +123,5 @@ def weigh_clocks(likelihood: Floats, onset_s: float, is_learnt: bool, before: Cl
     shift_s = np.clip(apart_s + common_s, SHIFTS_S[0], SHIFTS_S[-1])
     belief = softmax(together)
     common_variance = ONSET_SD_S**2 + belief @ (FINE_SHIFTS_S - FINE_SHIFTS_S[centre]) ** 2
-    return Clocks(shift_s.astype(float), sd_s, float(np.sqrt(trust * common_variance)))
+    common_sd_s, delay_s = np.sqrt(trust * common_variance), FINE_SHIFTS_S[centre] - common_s
+    return Clocks(shift_s.astype(float), sd_s, float(common_sd_s), float(delay_s))

@@ -49,6 +49,13 @@ def density(shares: Floats) -> Floats:
     return basis() @ shares
 
 
+def delayed(shares: Floats, seconds: float) -> Floats:
+    """The same curve, starting later."""
+    widths = np.gradient(KNOTS_S)[:-1]
+    moved = np.interp(KNOTS_S[:-1] - seconds, KNOTS_S[:-1], shares / widths) * widths
+    return moved / moved.sum()
+
+
 def lag_reaching(shares: Floats, share: float) -> float:
     """The lag by which `share` of the sessions have come."""
     return float(np.interp(share, np.cumsum(density(shares)), LAGS_S + 1))

@@ -191,8 +191,8 @@ def _curve(model: Model, lifts: Lifts, level: float) -> Columns:
 def _minutes(model: Model, lift: Floats) -> Columns:
     """The whole traffic and its two parts by the minute, or by the bin where bins are longer."""
     timeline, system = model.timeline, model.system
-    levels = model.unknowns.copy()
-    levels[system.airings] = 0
+    levels = np.zeros(len(model.unknowns))
+    levels[system.knots] = model.unknowns[system.knots]
     baseline = np.maximum(system.design.T @ levels + model.controls.sessions, 0)
     seen = np.flatnonzero(timeline.observed[: timeline.whole_bins])
     bins = np.arange(seen[0], seen[-1] + 1)

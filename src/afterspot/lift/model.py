@@ -14,12 +14,12 @@ from afterspot.lift.arrays import Floats, Ints
 from afterspot.lift.baseline import Baseline
 from afterspot.lift.controls import Controls
 from afterspot.lift.inputs import Airings, Traffic
-from afterspot.lift.responses import Responses, Shapes
+from afterspot.lift.responses import Responses, Shapes, mistimings
 from afterspot.lift.scatter import Scatter, weigh_sizes
 from afterspot.lift.screening import Screening, screen
 from afterspot.lift.sizes import SizeModel
-from afterspot.lift.surges import find_surges
-from afterspot.lift.system import System
+from afterspot.lift.surges import find_surges, placements
+from afterspot.lift.system import NO_AIRINGS, System
 from afterspot.lift.timeline import lay_out
 
 BASELINE_ROUNDS = 4
@@ -31,7 +31,6 @@ DEFAULT_MEDIAN_S = 110
 FITTED_SHARE = 0.97
 SETTLING_ROUNDS = 2
 SUSPECT_SDS, SURPRISE_SDS = 2.7, 3.5
-MISTIMINGS_S = (0, -40, -20, 20, 40)
 
 
 class Model:
@@ -56,10 +55,10 @@ class Model:
         self._in_surges: Ints = np.zeros(0, int)
         self._place()
 
-    def shapes(self, density: Floats, with_clock_doubt: bool = True) -> Shapes:
+    def shapes(self, density: Floats, with_clock_doubt: bool = True, order: int = 0) -> Shapes:
         doubt_s = self.clocks.sd_s[self.airings.station] * with_clock_doubt
         blur_s = np.sqrt(self.airings.precision_s**2 + 12 * doubt_s**2)
-        return Shapes(density, blur_s, self.timeline.bin_s)
+        return Shapes(density, blur_s, self.timeline.bin_s, order)
 
     @property
     def shift_s(self) -> Floats:
@@ -86,23 +85,17 @@ class Model:
         """The sessions that the baseline and each series' own airings have to explain."""
         return self.timeline.sessions - self.controls.sessions - self.from_elsewhere
 
-    def baseline_system(self, tv: Floats) -> System:
-        baseline = self.baseline
-        return System(
-            self.timeline, baseline.profile, baseline.weights(tv), baseline.step_variance()
-        )
-
     def screen(self) -> Screening:
         """Fit the baseline as if there were no TV, and look for a response in what is left."""
         nothing = np.zeros(len(self.timeline))
         for _ in range(BASELINE_ROUNDS):
-            system = self.baseline_system(nothing)
+            system = self.baseline.system(self.baseline.weights(nothing))
             self.controls.learn(system, self.target)
             unknowns = system.fit(self.target)
             residuals = self.target - system.design.T @ unknowns
             self.baseline.learn_variances(system, unknowns, residuals, nothing, None)
             self._learn_profile(system, residuals, nothing)
-        self.system = self.baseline_system(nothing)
+        self.system = self.baseline.system(self.baseline.weights(nothing))
         station, guess = self.airings.station, self.size_model.expected()
         return screen(self.timeline, self.system, self.baseline.stiff, self.target, station, guess)
 
@@ -170,7 +163,23 @@ class Model:
             self.baseline.step_variance(),
             self.responses.trimmed(FITTED_SHARE),
             self.usual_variance + self.allowance,
+            self._mistimings(weights),
         )
+
+    def _mistimings(self, weights: Floats) -> Responses:
+        """A late start moves sessions between bins and keeps their sum, unlike noise."""
+        is_rough = self.airings.precision_s > 1
+        if not is_rough.any():
+            return NO_AIRINGS
+        density, position_s = curve.density(self.shares), self.timeline.position_s + self.shift_s
+        by_order = [self.shapes(density, order=order).at(position_s) for order in (1, 2, 3)]
+        size_rms = np.sqrt((1 + self.relative_variance) * self.plausible() ** 2 + self.allowance)
+        return mistimings(by_order, size_rms * is_rough, weights)
+
+    def _allowing_for_mistiming(self, weights: Floats) -> Floats:
+        """A late start within the logged minute is neither a surge nor an error of the clock."""
+        squares = self._mistimings(weights).squared()
+        return weights / (1 + weights * squares.series(np.ones(len(squares.pattern)), len(weights)))
 
     def solve(self) -> None:
         """Fit the level and each airing's departure from its expected size."""
@@ -219,15 +228,15 @@ class Model:
         wanted = claimed**2 * np.clip(surprise / SURPRISE_SDS**2 - 1, 0, 1)
         self.allowance = wanted if turn == 0 else (wanted + self.allowance) / 2
         if turn in SURGE_ROUNDS:
-            shapes = self.shapes(curve.density(self.shares))
+            density = curve.density(self.shares)
             self._in_surges, self.baseline.surges = find_surges(
                 timeline,
-                [shapes.at(position_s + seconds) for seconds in MISTIMINGS_S],
+                placements(self.shapes(density), density, position_s, self.airings, timeline.bin_s),
                 position_s,
                 np.union1d(np.flatnonzero(surprise > SUSPECT_SDS**2), self._in_surges),
                 self.sizes - self.expected,
                 self.target - self.tv(self.sizes),
-                self.baseline.plain_weights(tv),
+                self._allowing_for_mistiming(self.baseline.plain_weights(tv)),
             )
         self.allowance[self._in_surges] = wanted[self._in_surges] = 0
         self.sizes[self._in_surges] = self.expected[self._in_surges]
@@ -269,8 +278,9 @@ class Model:
     def _learn_clocks(self, is_fitted: bool) -> None:
         fitted = np.maximum(self.sizes, 0) * is_fitted
         tv = self.tv(fitted)
+        weights = self._allowing_for_mistiming(self.baseline.weights(tv + self.from_elsewhere))
         likelihood = clocks.shift_likelihood(
-            self.baseline_system(tv + self.from_elsewhere),
+            self.baseline.system(weights),
             self.target - tv,
             self.shapes(curve.density(self.shares), with_clock_doubt=False),
             self.timeline.position_s,
@@ -282,4 +292,7 @@ class Model:
         self.clocks = clocks.weigh_clocks(
             likelihood, curve.lag_reaching(self.shares, 0.02), is_fitted, self.clocks
         )
+        # If the curve lagged the clocks for even a round, large responses would become outliers.
+        if is_fitted and abs(self.clocks.curve_delay_s) > clocks.STEP_S:
+            self.shares = curve.delayed(self.shares, self.clocks.curve_delay_s)
         self._place()

@@ -8,7 +8,8 @@ fit clearly better.
 import numpy as np
 
 from afterspot.lift.arrays import Floats, Ints
-from afterspot.lift.responses import Responses
+from afterspot.lift.inputs import Airings
+from afterspot.lift.responses import Responses, Shapes
 from afterspot.lift.timeline import Timeline
 
 BEFORE_S, AFTER_S = 720, 1200
@@ -19,6 +20,20 @@ FADES_S = (20, 60, 150, 400, 1000, 4000)
 # never exactly the brand's.
 MARGIN, MARGIN_SHARE = 8.0, 0.03
 MISTIMED_PENALTY = 4.0
+MISTIMINGS_S = (0, -40, -20, 20, 40)
+SHARES_OF_PRECISION = np.linspace(-0.45, 0.45, 10)
+
+
+def placements(
+    shapes: Shapes, density: Floats, position_s: Floats, airings: Airings, bin_s: int
+) -> list[Responses]:
+    """The responses as logged, then as they would be if the airings started at other moments."""
+    placed = [shapes.at(position_s + seconds) for seconds in MISTIMINGS_S]
+    if (airings.precision_s > 1).any():
+        # The average over a minute is blunter than any real response, so a surge would beat it.
+        sharp = Shapes(density, np.ones(len(airings)), bin_s)
+        placed += [sharp.at(position_s + airings.precision_s * at) for at in SHARES_OF_PRECISION]
+    return placed
 
 
 def find_surges(

@@ -1,7 +1,8 @@
 """The Gaussian model of a timeline, given its curve, variances and the airings' expected sizes.
 
 The unknowns are the baseline's level at each knot and each airing's departure from its expected
-size. Sorted by time, each touches only its neighbours, so the work is linear in the timeline.
+size, with a few more for an airing whose start is known only to the minute. Sorted by time, each
+touches only its neighbours, so the work is linear in the timeline.
 """
 
 from functools import cached_property
@@ -29,10 +30,11 @@ class System:
         step_variance: Floats,
         responses: Responses = NO_AIRINGS,
         size_variance: Floats | None = None,
+        mistimings: Responses = NO_AIRINGS,
     ) -> None:
         self.weights, self.responses = weights, responses
         self.size_variance = np.zeros(0) if size_variance is None else size_variance
-        first_bin = self._lay_out(timeline, profile)
+        first_bin = self._lay_out(timeline, profile, mistimings)
         self._factor = np.zeros(self._starts[-1])
         run_starts = self.design.indptr.astype(np.int64)
         kernels.fill_gram(
@@ -40,6 +42,7 @@ class System:
         )
         diagonal = self._starts[:-1]
         self._factor[diagonal[self.airings]] += 1 / self.size_variance
+        self._factor[diagonal[self.mistimings]] += 1
         self._factor[diagonal[self.knots[:-1]]] += 1 / step_variance
         self._factor[diagonal[self.knots[1:]]] += 1 / step_variance
         self._factor[self._entry(self.knots[:-1], self.knots[1:])] -= 1 / step_variance
@@ -47,7 +50,7 @@ class System:
         self._factor[diagonal[self.knots]] *= 1 + 1e-12
         kernels.factorise(self._factor, self._starts)
 
-    def _lay_out(self, timeline: Timeline, profile: Floats) -> Ints:
+    def _lay_out(self, timeline: Timeline, profile: Floats, mistimings: Responses) -> Ints:
         """Order the unknowns by their first bin, and build their regressors."""
         spacing, length = timeline.knot_bins, len(timeline)
         blocks = profile.reshape(-1, spacing)
@@ -57,17 +60,20 @@ class System:
         # the padding, where no bin has weight.
         knot_first = np.maximum(np.arange(len(blocks)) - 1, 0) * spacing
         airing_runs = self.responses.patterns[self.responses.pattern]
-        first_bin = np.concatenate([knot_first, self.responses.first_bin])
-        widths = np.repeat([2 * spacing, airing_runs.shape[1]], [len(hats), len(airing_runs)])
+        kinds = (hats, airing_runs, mistimings.patterns[mistimings.pattern, : airing_runs.shape[1]])
+        counts = [len(values) for values in kinds]
+        first_bin = np.concatenate([knot_first, self.responses.first_bin, mistimings.first_bin])
+        widths = np.repeat([values.shape[1] for values in kinds], counts)
         order = np.argsort(first_bin, kind="stable")
         place = np.empty_like(order)
         place[order] = np.arange(len(order))
-        self.knots, self.airings = place[: len(hats)], place[len(hats) :]
+        places = np.split(place, np.cumsum(counts[:-1]))
+        self.knots, self.airings, self.mistimings = places
 
         first_bin, widths = first_bin[order], widths[order]
         run_starts = np.append(0, np.cumsum(widths)).astype(np.int32)
         runs = np.empty(run_starts[-1])
-        for unknowns, values in ((self.knots, hats), (self.airings, airing_runs)):
+        for unknowns, values in zip(places, kinds, strict=True):
             runs[run_starts[unknowns, None] + np.arange(values.shape[1], dtype=np.int32)] = values
         bins = np.repeat((first_bin - run_starts[:-1]).astype(np.int32), widths)
         bins += np.arange(len(runs), dtype=np.int32)

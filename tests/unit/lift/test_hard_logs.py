@@ -56,6 +56,21 @@ def test_a_shift_of_every_clock_admits_that_the_true_onset_is_unknown():
     assert abs(error_s - 200) < 2 * sd_s < 40
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_large_airings_logged_to_the_minute_are_measured_almost_as_well(seed):
+    rng = np.random.default_rng(seed)
+    aired_s = np.arange(1, 201) * 4200 + rng.integers(0, 3000, 200)
+    caused = rng.poisson(rng.lognormal(4.5, 0.6, 200))
+    sessions, station = traffic(rng, 10, aired_s, caused), np.arange(200) % 20
+    exact = fit(sessions, aired_s, station=station)
+    rough = fit(sessions, aired_s // 60 * 60, precision_s=60, station=station)
+    exact_error, error = (np.linalg.norm(each.airings["lift"] - caused) for each in (exact, rough))
+    assert error < 1.5 * exact_error
+    covered = (rough.airings["lift_lower"] <= caused) & (caused <= rough.airings["lift_upper"])
+    assert covered.mean() > 0.9
+    assert np.abs(rough.clocks["clock_error_s"]).max() < 15
+
+
 def test_a_faint_west_feed_that_takes_the_east_feeds_place_is_flagged():
     rng = np.random.default_rng(0)
     east_s = schedule(rng, 14, 150)
