@@ -42,9 +42,10 @@ models:
       - name: status
         data_type: varchar
         description: >
-          `ok`, or why `lift` is empty: `no_sessions` (the brand has none), `too_little_traffic`
-          (under 30 bins), `outside_sessions` (it aired before or after them) or `missing_traffic`
-          (an outage or the end of the data hides its response or all that came just before).
+          `ok`, or why `lift` is empty: `no_sessions` (the brand has none outside its control
+          channels), `too_little_traffic` (under 30 bins), `outside_sessions` (it aired before or
+          after them) or `missing_traffic` (an outage or the end of the data hides its response or
+          all that came just before).
         constraints: [type: not_null]
       - name: lift
         data_type: double
