@@ -1,8 +1,10 @@
--- The columns are the user's, so their SQL comes from `demographics`.
+-- The columns are the user's, so their SQL comes from `demographics`. That table is not there
+-- yet when the project is compiled before its first build.
 {% set query %}
     select z_sql from {{ ref('demographics') }} where position is not null order by position
 {% endset %}
-{% set z_scores = run_query(query).columns[0].values() if execute is true else [] %}
+{% set is_listed = execute is true and load_relation(ref('demographics')) is not none %}
+{% set z_scores = run_query(query).columns[0].values() if is_listed else [] %}
 
 with standardised as (
     select
