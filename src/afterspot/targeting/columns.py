@@ -10,6 +10,7 @@ from afterspot.targeting import MIN_CUSTOMERS
 from afterspot.targeting.identifiers import (
     holds_identifying_numbers,
     holds_identifying_text,
+    is_identifier,
     is_identifier_header,
 )
 
@@ -103,7 +104,7 @@ def read_column(column: SourceColumn, sample: pd.Series) -> Reading:
     if column.is_numeric:
         reading = _read_numbers(sample.dropna().to_numpy(float))
     else:
-        reading = _read_text(sample[~sample.isin(MISSING)].value_counts())
+        reading = _read_text(column.header, sample[~sample.isin(MISSING)].value_counts())
     # A flag such as `has_email` identifies nobody, whatever it is called.
     if reading.kind != "yes_no" and is_identifier_header(column.header):
         return Reading("identifier_by_name")
@@ -117,7 +118,7 @@ def _read_numbers(values: np.ndarray) -> Reading:
     return Reading("used", "yes_no" if is_flag else "number")
 
 
-def _read_text(counts: pd.Series) -> Reading:
+def _read_text(header: str, counts: pd.Series) -> Reading:
     total = counts.sum()
     if total < MIN_CUSTOMERS:
         return Reading("too_few_values")
@@ -126,7 +127,7 @@ def _read_text(counts: pd.Series) -> Reading:
         return Reading("used", "yes_no")
     if counts[values.str.match(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}")].sum() > total / 2:
         return Reading("date")
-    if holds_identifying_text(counts):
+    if holds_identifying_text(header, counts):
         return Reading("identifier_by_content")
     plain = [re.sub(NUMBER_DECORATION, r"\1", value) for value in values]
     numbers = pd.to_numeric(pd.Series(plain), errors="coerce").to_numpy(float)
@@ -136,4 +137,6 @@ def _read_text(counts: pd.Series) -> Reading:
     common = counts[counts >= MIN_CUSTOMERS]
     if len(common) > MAX_CATEGORIES or common.sum() < total / 2:
         return Reading("too_many_categories")
-    return Reading("used", "category", tuple(sorted(common.index)))
+    # A category's label is published, so a stray email or phone number must not become one.
+    categories = sorted(value for value in common.index if not is_identifier(value))
+    return Reading("used", "category", tuple(categories))

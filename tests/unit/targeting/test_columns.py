@@ -53,6 +53,12 @@ def test_identifiers_are_known_by_name(header):
         RNG.integers(10_000_000, 99_999_999, SIZE),
         some("123-45-6789", "987-65-4321"),
         some("Mary Smith", "John Doe", "Wei Zhang"),
+        some("Olivia", "Liam", "Jack", "Dagny", "Henry"),
+        some("Nguyen", "Haddad", "Brown", "Lee", "Müller"),
+        some("555-0100", "555-0101", "867 5309"),
+        5_550_100 + RNG.integers(100, size=SIZE),
+        np.r_[0, 0, RNG.integers(20_000_000, 99_999_999, SIZE // 2 - 1).repeat(2)],
+        1_600_041_600 + 86_400 * RNG.integers(900, size=SIZE),
         some("12 Elm Street", "7 Oak Ave"),
         some("02134", "00601", "10001"),
     ],
@@ -72,9 +78,21 @@ def test_demographics_that_resemble_identifiers_are_kept():
             "home_value": RNG.lognormal(13, 0.6, SIZE).round(),
             "income_band": some("50000-74999", "75000-99999", "100000+"),
             "state": some("Virginia", "Georgia", "Maryland"),
+            "home city": some("San Jose", "St. Paul", "Ann Arbor", "Austin"),
+            "county_name": some("Johnson", "Wilson", "Cook"),
+            "ethnicity": some("White", "Black", "Asian"),
+            "trade": some("Cook", "Baker", "Farmer", "Nurse"),
+            "age_band": some("00-17", "18-34", "35+"),
+            "rent_band": some("0-499", "500-1000", "1001+"),
+            "income_in_won": RNG.lognormal(17.9, 0.8, SIZE).round(-3),
         }
     )
     assert set(found["status"]) == {"used"}
+
+
+def test_a_stray_identifier_does_not_become_a_category():
+    found, _ = read({"heard": some(*["tv", "radio", "friend"] * 6, "pat@example.com")})
+    assert found["demographic"].tolist() == ["heard=friend", "heard=radio", "heard=tv"]
 
 
 def test_each_column_left_out_says_why():
