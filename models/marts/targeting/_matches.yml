@@ -41,8 +41,9 @@ models:
       - name: method
         data_type: varchar
         description: >
-          `propensity` (buyers against the reference); with nobody to contrast them with,
-          `performance` (learnt from the brand's stations) or failing that `closeness`.
+          `propensity` (buyers against the reference). With no `population` it may also be
+          `propensity+performance`, `performance` (learnt from the stations' results), `audiences`
+          (buyers against the supplied profiles) or, failing those, `closeness`.
         constraints: [type: not_null]
       - name: profile_source
         data_type: varchar

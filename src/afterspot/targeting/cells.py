@@ -43,6 +43,11 @@ class Cells:
             else np.zeros_like(self.station)
         )
 
+    def by_station(self, brand: int, values: np.ndarray) -> np.ndarray:
+        """Sum `values` over the brand's buyers on each station."""
+        station = np.where(self.bought[:, brand], self.station, NONE)
+        return add_up(values, station, len(self.station_names))
+
 
 def read_cells(table: pa.Table, width: int, other_stations: list[str]) -> Cells:
     table = table.take(np.argsort(table["cell"].to_numpy())) if _is_shuffled(table) else table

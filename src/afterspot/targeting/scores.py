@@ -91,7 +91,7 @@ def form_cohorts(
     linked = typical + (sums - counts * typical) / customers[:, None] / spread.known_share
 
     supplied = np.flatnonzero(np.isfinite(audiences.z[:, scored]).any(axis=1))
-    completed, unexplained = _complete(audiences.z[supplied][:, scored], spread)
+    completed, unexplained = complete_profiles(audiences.z[supplied][:, scored], spread)
     sizes = np.where(audiences.sizes > 0, audiences.sizes, USUAL_AUDIENCE_SIZE)[supplied]
     homes = np.where(keys[:, 0] == station_count, NONE, keys[:, 0])
     sources = block_diag(
@@ -110,7 +110,7 @@ def form_cohorts(
     )
 
 
-def _complete(profiles: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
+def complete_profiles(profiles: np.ndarray, spread: Spread) -> tuple[np.ndarray, np.ndarray]:
     """Predict what supplied profiles lack from what they give. Return the doubt that adds, too."""
     covariance = spread.covariance
     completed, unexplained = profiles.copy(), np.zeros(len(profiles))

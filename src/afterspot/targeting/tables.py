@@ -10,7 +10,8 @@ from scipy.special import ndtri
 
 from afterspot.targeting.catalogue import sampled_rows
 from afterspot.targeting.cells import NONE, Cells, add_up, mean_of_known, read_cells
-from afterspot.targeting.matching import Evidence, Match, Matcher
+from afterspot.targeting.directions import Evidence
+from afterspot.targeting.matching import Match, Matcher
 from afterspot.targeting.profiles import slot_groups, used_demographics
 from afterspot.targeting.scores import Audiences, shrink
 from afterspot.targeting.sums import as_matrix

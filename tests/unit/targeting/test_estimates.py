@@ -9,8 +9,9 @@ import pytest
 from scipy.stats import spearmanr
 
 from afterspot.targeting.cells import NONE, Cells, add_up
+from afterspot.targeting.directions import Evidence
 from afterspot.targeting.disparity import Disparity
-from afterspot.targeting.matching import Evidence, Matcher
+from afterspot.targeting.matching import Matcher
 from afterspot.targeting.scores import Audiences
 from afterspot.targeting.taste import Spread
 from afterspot.targeting.yields import expected_costs
@@ -18,12 +19,12 @@ from afterspot.targeting.yields import expected_costs
 STATIONS, WIDTH = 80, 8
 
 
-def world(seed, brands=3, strength=0.3, has_population=True, follows_taste=False):
+def world(seed, brands=3, strength=0.3, has_population=True, follows_taste=False, shared=0.0):
     """Independent normal demographics, where buyers are exactly viewers shifted by their taste."""
     rng = np.random.default_rng(seed)
     audiences = rng.normal(0, 0.35, (STATIONS, WIDTH))
     audiences -= audiences.mean(axis=0)
-    tastes = rng.normal(0, strength, (brands, WIDTH))
+    tastes = rng.normal(0, strength, (brands, WIDTH)) + shared
     station = np.tile(np.arange(STATIONS), 2 * brands)
     brand = np.repeat(np.arange(brands), 2 * STATIONS)
     sizes = rng.permutation(np.geomspace(3, 150, STATIONS)).round()
@@ -130,6 +131,44 @@ def test_a_lone_brand_with_no_population_learns_from_its_stations_results():
     )
     assert found > 0.9 * ceiling > 0.7
     assert held_out > 0.6
+
+
+def test_brands_with_no_population_learn_the_taste_that_they_share():
+    shared = np.resize([0.4, -0.4], WIDTH)
+    evidence, audiences, tastes = world(
+        5, strength=0.15, has_population=False, follows_taste=True, shared=shared
+    )
+    airtime = evidence.airtime.copy()
+    airtime[0] = np.nan
+    match = Matcher(replace(evidence, airtime=airtime)).match(0)
+    contrast = Matcher(replace(evidence, airtime=airtime * np.nan)).match(0)
+    assert (match.method, contrast.method) == ("propensity+performance", "propensity")
+    truth = audiences @ tastes[0]
+    assert spearmanr(match.scores.value, truth).statistic > 0.85
+    assert spearmanr(contrast.scores.value, truth).statistic < 0.6
+
+
+@pytest.mark.parametrize("brands", [1, 3])
+def test_a_stations_own_orders_do_not_move_its_held_out_score_by_performance(brands):
+    evidence, audiences, _ = world(2, brands, has_population=False, follows_taste=True, shared=0.2)
+    station = np.argmax((audiences**2).sum(axis=1) * evidence.airtime[0])
+    airtime = evidence.airtime.copy()
+    airtime[0, station] /= 3
+    before, after = (
+        Matcher(replace(evidence, airtime=a)).match(0) for a in (evidence.airtime, airtime)
+    )
+    assert "performance" in after.method
+    moved = after.scores.value[station] - before.scores.value[station]
+    assert abs(after.held_out.score[station] - before.held_out.score[station]) < 0.25 * moved
+
+
+def test_a_buyer_list_with_no_population_is_contrasted_with_the_supplied_audiences():
+    evidence, audiences, tastes = world(6, 1, has_population=False)
+    cells = replace(evidence.cells, station=np.full_like(evidence.cells.station, NONE))
+    supplied = Audiences(audiences, np.zeros(STATIONS))
+    match = Matcher(replace(evidence, cells=cells, audiences=supplied)).match(0)
+    assert match.method == "audiences"
+    assert spearmanr(match.scores.value, audiences @ tastes[0]).statistic > 0.95
 
 
 def test_with_nothing_to_learn_from_the_score_is_closeness_without_the_penalty_on_small_stations():
