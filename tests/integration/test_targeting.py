@@ -98,7 +98,14 @@ def test_the_backtest_counts_every_keyed_order_and_holds_out_its_buyers(built, l
     assert (backtest["sample_size"] == others)[scored].all()
     assert backtest["match_score"][own.between(1, 4)].isna().all()
     cuts = built["fct_match_thresholds"].groupby(["score", "outcome"]).size()
-    assert cuts.tolist() == [scored.sum() - 3] * 4
+    assert cuts.tolist() == [scored.sum() - 3] * 6
+
+
+def test_the_match_score_foresees_orders_per_cost_whatever_the_size_of_the_station(built):
+    backtest = built["fct_match_backtest"]
+    np.testing.assert_allclose(backtest["orders_per_cost"], backtest["orders"] / backtest["cost"])
+    cuts = built["fct_match_thresholds"].query("outcome == 'orders_per_cost'")
+    assert cuts.loc[cuts["score"] == "match_score", "ratio"].median() > 1.3
 
 
 def test_the_buy_list_prices_bought_stations_and_marks_good_untried_ones(built, world):

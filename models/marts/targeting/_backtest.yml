@@ -62,6 +62,9 @@ models:
       - name: revenue_per_spot
         data_type: double
         description: Revenue per airing.
+      - name: orders_per_cost
+        data_type: double
+        description: Orders per unit of cost, which depends less on the station's size.
   - name: fct_match_thresholds
     description: >
       The paper's threshold table. One row per brand, score, outcome and cut between the closer
@@ -79,7 +82,7 @@ models:
       - name: outcome
         data_type: varchar
         description: >
-          `orders_per_spot` or `revenue_per_spot`.
+          `orders_per_spot`, `revenue_per_spot` or `orders_per_cost`.
         constraints: [type: not_null]
       - name: threshold
         data_type: double

@@ -43,6 +43,7 @@ tested as (
         designs.is_keyed,
         count(*) as airing_count,
         {{ exact_sum('airings.counted_cost') }} as cost,
+        count(airings.counted_cost) as costed_count,
         {{ exact_sum('attributed.tv_responses') }} as orders,
         {{ exact_sum('attributed.tv_revenue') }} as revenue
     from {{ ref('dim_airings') }} as airings
@@ -98,6 +99,8 @@ select
     orders / airing_count as orders_per_spot,
     -- A station with no orders earned nothing, if the brand records revenue at all.
     coalesce(revenue, if(orders = 0 and count(revenue) over (partition by brand) > 0, 0, null))
-    / airing_count as revenue_per_spot
+    / airing_count as revenue_per_spot,
+    -- An airing with no cost is taken to cost the same as the station's others.
+    if(cost > 0, orders_per_spot * costed_count / cost, null) as orders_per_cost
 from results
 order by brand, station

@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy.special import ndtr
 
+OUTCOMES = ("orders_per_spot", "revenue_per_spot", "orders_per_cost")
 SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in ("brand", "score", "outcome", "last_station")),
@@ -50,7 +51,7 @@ def threshold_tables(backtest: pa.Table) -> pa.Table:
     frame = backtest.to_pandas().dropna(subset="match_rank").sort_values(["brand", "station"])
     for brand, stations in frame.groupby("brand"):
         for score, rank in (("disparity", "disparity_rank"), ("match_score", "match_rank")):
-            for outcome in ("orders_per_spot", "revenue_per_spot"):
+            for outcome in OUTCOMES:
                 known = stations.dropna(subset=outcome)
                 if len(known) > 1:
                     table = threshold_table(*known[[rank, outcome, "cost"]].to_numpy(float).T)

@@ -41,6 +41,7 @@ def table():
         match_rank=stations.index + 1,
         cost=stations["indexed_cost"],
         revenue_per_spot=np.nan,
+        orders_per_cost=np.nan,
     )
     tables = threshold_tables(pa.Table.from_pandas(backtest)).to_pandas()
     return tables[tables["score"] == "disparity"].set_index("closer_count")
