@@ -11,13 +11,19 @@ windows as (
     select * from {{ ref('int_response_windows') }}
 ),
 
+-- Each pair is compared on every demographic, so many of those leave room for fewer pairs.
+room as (
+    select least(200000, greatest(20000, 8000000 / (count(position) + 1))) as most_pairs
+    from {{ ref('demographics') }}
+),
+
 -- Ids are hashes, so this is a random sample, and far more than eight coefficients need.
 spread as (
     select
         *,
         unnest(range(first_airing_number, last_airing_number + 1)) as airing_number
     from keyed
-    where pairs_so_far <= 200000
+    where pairs_so_far <= (select room.most_pairs from room)
 ),
 
 pairs as (

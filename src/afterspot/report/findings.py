@@ -219,9 +219,11 @@ def break_lines(marts: Marts) -> list[str]:
 
 def match_lines(marts: Marts) -> list[str]:
     stations = marts.rows("""
-        select station from fct_station_match
+        select station, method from fct_station_match
         where brand = $brand and match_score_lower > 0
         order by match_rank, station limit 3
     """)
     names = words.listing([row["station"] for row in stations])
-    return [f"Audiences most like the buyers: {names}."] if stations else []
+    is_weak = any(row["method"] == "closeness" for row in stations)
+    doubt = " This is weak evidence without a `population` to compare them with." * is_weak
+    return [f"Audiences most like the buyers: {names}.{doubt}"] if stations else []

@@ -16,7 +16,7 @@ CODES = {
     "ok": "measured",
     "outside_sessions": "aired outside the dates of the sessions",
     "missing_traffic": "an outage or the end of the data hides the response",
-    "no_sessions": "the brand has no sessions",
+    "no_sessions": "the brand has no sessions outside its control channels",
     "no_responses": "the responses do not cover it",
     "times_too_coarse": "responses are logged by the hour or day",
     "in_progress": "still running",

@@ -82,17 +82,20 @@ def _matches(marts: Marts) -> list[Table]:
 
 
 def _backtest(marts: Marts) -> list[str]:
+    # Orders per airing also follow a station's size, so they serve only where costs are unknown.
     # The middle cut is fixed beforehand. The best of many cuts would flatter the match.
     cut = marts.row("""
         from fct_match_thresholds
-        where brand = $brand and score = 'match_score' and outcome = 'orders_per_spot'
-        order by abs(closer_count - other_count), closer_count limit 1
+        where brand = $brand and score = 'match_score' and outcome like 'orders%'
+        order by outcome = 'orders_per_cost' and ratio is not null desc,
+            abs(closer_count - other_count), closer_count limit 1
     """)
     if cut.get("ratio") is None or cut["p_value"] is None:
         return []
     is_clear = cut["p_value"] < 1 - marts.run["interval_level"]
+    per = "for the money" if cut["outcome"] == "orders_per_cost" else "per airing"
     return [
         f"So far, the better-matched half of the stations brought {words.score(cut['ratio'])} times"
-        " the orders per airing of the rest"
+        f" as many orders {per} as the rest"
         + ("." if is_clear else ", a difference that could be chance.")
     ]
