@@ -1,6 +1,8 @@
 """The `afterspot` command. Each command imports what it needs, so that `--help` is quick."""
 
 import argparse
+import atexit
+import gc
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -33,6 +35,9 @@ sessions, responses, customers, viewing, breaks and so on, with an optional afte
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    # dbt makes millions of small objects. Scanning them for cycles took a fifth of a small build.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     try:
         print(arguments.run(arguments))
     except InputError as error:

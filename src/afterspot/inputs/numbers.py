@@ -27,6 +27,7 @@ _NUMBER = re.compile(
     rf"(?: ?(?:{_CURRENCY}))?"
 )
 _SCALES = {"k": 1e3, "tsd": 1e3, "m": 1e6, "mm": 1e6, "mio": 1e6}
+_BARE = re.compile(r"[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"\d*|[1-9]\d{0,2}(?P<mark>[.,' ])(?:\d{2,3}(?P=mark))*\d{3}")
 _FREE = re.compile(
@@ -76,12 +77,16 @@ def ambiguous_mark(text: str) -> str | None:
 
 def currency_of(text: str) -> str | None:
     """Return the currency in an amount or a header. Of `$5 CAD`, the last says more."""
+    if _BARE.fullmatch(text):
+        return None
     signs = re.findall(rf"(?<![a-z])(?:{_CURRENCY})(?![a-z])|[$€£₺¥₹]", _plain(text))
     return _CODES.get(signs[-1], signs[-1].upper()) if signs else None
 
 
 def read_number(text: str, decimal_mark: str | None) -> float | None:
     """`decimal_mark` settles only the values that do not show their own."""
+    if _BARE.fullmatch(text):
+        return float(text)
     text = _plain(text)
     if text in MISSING_NUMBER:
         return None

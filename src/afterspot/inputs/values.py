@@ -53,7 +53,7 @@ def decimal_mark(cells: Cells, reading: Reading, can_be_small: bool) -> str | No
     """Settle values such as `1.234` by their column, their file, and then by custom."""
     if reading.options.decimal_mark:
         return reading.options.decimal_mark
-    unsure = [text for text in cells.distinct if re.search(r"[.,]\d{3}(?!\d)", text)]
+    unsure = list(filter(re.compile(r"[.,]\d{3}(?!\d)").search, cells.distinct))
     marks = set(map(numbers.ambiguous_mark, unsure)) - {None}
     if not marks:
         return reading.decimal_mark

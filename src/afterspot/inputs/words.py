@@ -21,7 +21,9 @@ _WORD_EDGE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 def tidy(text: str) -> str:
     """Compose accents, drop invisible characters and make every run of white space one space."""
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+    if not (text.isascii() and text.isprintable()):
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+    return " ".join(text.split())
 
 
 def folded(text: str) -> str:
@@ -62,7 +64,7 @@ def spelling_rank(label: str, count: int) -> tuple[int, bool, str]:
 def read_id(text: str) -> str | None:
     """Read an identifier, less the `.0` that it gains in a column of floats."""
     label = read_label(text)
-    return label and re.sub(r"^(\d+)\.0+$", r"\1", label)
+    return re.sub(r"^(\d+)\.0+$", r"\1", label) if label and "." in label else label
 
 
 def shown(text: str) -> str:
