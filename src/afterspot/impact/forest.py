@@ -60,7 +60,10 @@ def fit_and_predict(
         random_state=0,
     )
     forest.fit(features[is_training], airings.loc[is_training, MEASURES].to_numpy())
-    return forest.predict(features[~is_training])
+    # Alike rows take the same branches, so in sorted order the processor foresees most of them.
+    others = features[~is_training]
+    order = np.lexsort(others.T[::-1])
+    return forest.predict(others[order])[np.argsort(order)]
 
 
 def _predict_brand(airings: pd.DataFrame, options: ForestOptions) -> pa.Table:
