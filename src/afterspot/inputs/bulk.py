@@ -24,7 +24,9 @@ from afterspot.inputs.values import file_decimal_mark, read_demographic, scale_o
 from afterspot.inputs.words import MISSING_NUMBER, MISSING_TEXT, is_among_sql, sql_name, sql_text
 
 _ISO = re.compile(r"0000-00-00(?P<clock>[ T]00:00(:00(\.0+)?)?(?P<zone>Z| UTC|[-+]00(:?00)?)?)?")
-_NEEDS_CARE = r"(?i)^[^0-9a-z]|[^!-~]|\.0+$|e\+|^(null|nan|n/a|.*total.*|.*sum|.*summe|.*toplam)$"
+_NEEDS_CARE = (
+    r"(?i)^[^0-9a-z]|[^ -~]|  | $|\.0+$|e\+|^(null|nan|n/a|.*total.*|.*sum|.*summe|.*toplam)$"
+)
 _LONGEST_MISSING = max(map(len, MISSING_TEXT))
 
 

@@ -152,3 +152,16 @@ def test_a_large_file_reads_as_a_small_one_would(read, monkeypatch, time_format,
     pd.testing.assert_frame_equal(fast["sessions"], careful["sessions"])
     assert fast.files["sessions.csv"]["outcomes"] == careful.files["sessions.csv"]["outcomes"]
     assert set(fast["sessions"].channel) == {"direct", "email"}
+
+
+def test_ids_with_spaces_read_the_same_in_a_large_file(read, monkeypatch):
+    ids = [f"Order {n}" for n in range(3000)]
+    ids[2000:2003] = ["Order  A", "Order B ", " Order C"]
+    rows = "".join(f"2026-03-10 18:{n % 60:02}:00,{each}\n" for n, each in enumerate(ids))
+    files = {"responses.csv": "responded_at,response_id\n" + rows}
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "CAREFUL_ROWS", 10)
+        fast = read(files)
+    monkeypatch.setattr("afterspot.inputs.bulk.make_plan", lambda *_: None)
+    pd.testing.assert_frame_equal(fast["responses"], read(files)["responses"])
+    assert {"Order 7", "Order B", "Order C"} <= set(fast["responses"].response_id)
