@@ -12,7 +12,7 @@ from afterspot import CACHE, DEMO_PREFIX
 from afterspot.simulate import geo, responses, targeting, viewing
 from afterspot.simulate.campaign import CampaignOptions, simulate_campaign
 
-SETTINGS = {"timezone": "America/New_York", "control_channels": ["email"]}
+SETTINGS = {"timezone": "Europe/London", "control_channels": ["email"]}
 
 
 def demo_inputs() -> dict[str, pd.DataFrame]:
@@ -22,7 +22,8 @@ def demo_inputs() -> dict[str, pd.DataFrame]:
         )
     )
     inputs = {"spots": campaign.spots, "sessions": campaign.sessions}
-    for area in (responses, targeting, viewing, geo):
+    inputs |= responses.demo_inputs(campaign.spots, campaign.truth["lift"])
+    for area in (targeting, viewing, geo):
         inputs |= area.demo_inputs(inputs)
     return inputs
 

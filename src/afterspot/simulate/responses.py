@@ -96,8 +96,13 @@ def simulate_responses(options: ResponseOptions) -> Simulated:
     return respond_to(spots, options)
 
 
-def respond_to(spots: pd.DataFrame, options: ResponseOptions) -> Simulated:
-    """Simulate the responses to one brand's spots, over `days` from the first one's midnight."""
+def respond_to(
+    spots: pd.DataFrame, options: ResponseOptions, visits: Floats | None = None
+) -> Simulated:
+    """Simulate the responses to one brand's spots, over `days` from the first one's midnight.
+
+    They follow each spot's audience, or its `visits` if those are given.
+    """
     rng = np.random.default_rng([options.seed, 1])
     aired_s = ((spots["aired_at"] - EPOCH) // pd.Timedelta(seconds=1)).to_numpy()
     start_s = aired_s.min() // DAY_S * DAY_S
@@ -108,6 +113,8 @@ def respond_to(spots: pd.DataFrame, options: ResponseOptions) -> Simulated:
     taste = rng.normal(0, 0.4, 4)
     size = spots["impressions"].fillna(spots["impressions"].median()).to_numpy()
     size = size * np.exp(audiences @ taste + rng.normal(0, 0.3, len(stations)))[station]
+    if visits is not None:
+        size = visits * np.exp(audiences @ taste)[station]
     size *= rng.lognormal(0, options.size_spread, len(spots))
 
     per_day = [options.keyed_per_day, options.tv_per_day, options.background_per_day]
@@ -170,13 +177,13 @@ def respond_to(spots: pd.DataFrame, options: ResponseOptions) -> Simulated:
     return Simulated(logged, responses, customers[: len(kept) * options.demographics], truth)
 
 
-def demo_inputs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+def demo_inputs(spots: pd.DataFrame, lift: pd.Series) -> dict[str, pd.DataFrame]:
     """Return the demo's spots with tracking keys, and the responses and customers that follow."""
-    aired_at = inputs["spots"]["aired_at"]
+    aired_at = spots["aired_at"]
     days = (aired_at.max() - aired_at.min().normalize()).days + 1
     brands = [
         respond_to(
-            spots,
+            own,
             ResponseOptions(
                 seed=number,
                 brand=str(brand),
@@ -186,8 +193,9 @@ def demo_inputs(inputs: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
                 keyed_per_day=100,
                 burst=0 if number else 150,
             ),
+            lift[own.index].to_numpy(float),
         )
-        for number, (brand, spots) in enumerate(inputs["spots"].groupby("brand"))
+        for number, (brand, own) in enumerate(spots.groupby("brand"))
     ]
     return {
         name: pd.concat([getattr(brand, name) for brand in brands], ignore_index=True)
