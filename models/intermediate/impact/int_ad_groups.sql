@@ -25,7 +25,7 @@ binned as (
         floor(ad_groups.starts_s / grids.bin_s)::bigint * grids.bin_s as first_bin_s
     from ad_groups
     left join grids using (brand)
-    where exists (select 1 from grids)
+    where exists (select 1 from {{ ref('int_brand_grids') }})
 )
 
 -- A bin in which one group ends and the next starts goes to the next, never to both.

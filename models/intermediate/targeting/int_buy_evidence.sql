@@ -42,7 +42,8 @@ bought as (
         {{ exact_sum('airings.counted_cost') }} as cost,
         {% for name, result in [('lift', 'lifts.lift'), ('orders', 'attributed.tv_responses')] -%}
             {{ exact_sum('if(airings.counted_cost is null, null, ' ~ result ~ ')') }} as {{ name }},
-            {{ exact_sum('if(' ~ result ~ ' is null, null, airings.counted_cost)') }} as {{ name }}_cost,
+            {{ exact_sum('if(' ~ result ~ ' is null, null, airings.counted_cost)') }}
+                as {{ name }}_cost,
         {% endfor -%}
         count(coalesce(lifts.lift, attributed.tv_responses)) > 0 as is_measured
     from airings

@@ -43,7 +43,8 @@ select
     fits.revenue as tv_revenue,
     fits.revenue_lower as tv_revenue_lower,
     fits.revenue_upper as tv_revenue_upper,
-    if(fits.is_covered, airings.counted_cost / nullif(round(fits.tv, 6), 0), null) as cost_per_response,
+    if(fits.is_covered, airings.counted_cost / nullif(round(fits.tv, 6), 0), null)
+        as cost_per_response,
     if(fits.is_covered, fits.revenue / nullif(airings.counted_cost, 0), null) as return_on_spend
 from airings
 inner join windows on airings.airing_id = windows.airing_id
