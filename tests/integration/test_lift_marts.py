@@ -115,3 +115,16 @@ def test_a_log_in_the_wrong_zone_stops_the_build(campaign, data_folder, build):
     spots = campaign.spots.assign(aired_at=campaign.spots["aired_at"] - pd.Timedelta(hours=5))
     with pytest.raises(InputError, match=r"5 hours later \(\+5 h\).*inputs.spots.timezone"):
         build(data_folder(spots=spots, sessions=campaign.sessions), "+lift_fits")
+
+
+def test_one_file_in_the_wrong_zone_is_named(campaign, data_folder, build):
+    is_west = campaign.spots["station"] < "C"
+    west = campaign.spots[is_west]
+    folder = data_folder(sessions=campaign.sessions)
+    (folder / "spots").mkdir()
+    campaign.spots[~is_west].to_parquet(folder / "spots/east.parquet")
+    west.assign(aired_at=west["aired_at"] - pd.Timedelta(hours=3)).to_parquet(
+        folder / "spots/west.parquet"
+    )
+    with pytest.raises(InputError, match=r"spots/west.parquet.*\+3 h"):
+        build(folder, "+lift_fits")

@@ -15,7 +15,8 @@ select
     audiences.audience::double as audience,
     airings.grp,
     airings.counted_cost as cost,
-    airings.duration_s
+    airings.duration_s,
+    airings.source_file
 from airings
 left join audiences using (airing_id)
 -- With no `sessions` input at all, the lift marts are empty.

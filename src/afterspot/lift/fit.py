@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from afterspot.errors import InputError
+from afterspot.inputs.words import listed
 from afterspot.lift import curve
 from afterspot.lift.arrays import Flags, Floats
 from afterspot.lift.channels import channel_shares
 from afterspot.lift.inputs import Brand
+from afterspot.lift.misplaced import find_misplaced
 from afterspot.lift.model import Model
 from afterspot.lift.placebo import Placebo, check_placebo
 from afterspot.lift.screening import Screening
@@ -53,6 +55,7 @@ def fit_brand(brand: Brand) -> BrandFit:
     screening = model.screen()
     _refuse_misplaced_log(brand, screening)
     model.run(screening)
+    _refuse_misplaced_parts(brand, model, is_modelled)
     lifts = estimate_lifts(model, screening.has_response)
     placebo = check_placebo(model)
 
@@ -124,16 +127,35 @@ def _refuse_pile_ups(brand: Brand, is_modelled: Flags) -> None:
 
 def _refuse_misplaced_log(brand: Brand, screening: Screening) -> None:
     if screening.is_misplaced:
-        hours = screening.better_offset_h
+        shows, zone = _describe_offset(screening.better_offset_h)
         raise InputError(
-            f"spots: brand {brand.name!r} shows no response at the logged times, and a decisive "
-            f"one {abs(hours)} hour{'s' * (abs(hours) > 1)} {'later' if hours > 0 else 'earlier'} "
-            f"({hours:+d} h), so the log and the sessions are being read in different time zones. "
-            "In afterspot.yml, set `inputs.spots.timezone` to the zone of the log's clock, which "
-            f"is {abs(hours)} h {'behind' if hours > 0 else 'ahead of'} the one it was read in, or "
-            "correct `timezone` if it is the sessions that are misread. Times that carry their own "
-            "UTC offset must be corrected in the file."
+            f"spots: brand {brand.name!r} {shows}, so the log and the sessions are being read in "
+            "different time zones. In afterspot.yml, set `inputs.spots.timezone` to the zone of "
+            f"the log's clock, {zone}, or correct `timezone` if it is the sessions that are "
+            "misread. Times that carry their own UTC offset must be corrected in the file."
         )
+
+
+def _refuse_misplaced_parts(brand: Brand, model: Model, is_modelled: Flags) -> None:
+    splits = [parts.only(is_modelled) for parts in brand.splits]
+    if found := find_misplaced(model, brand.traffic, splits):
+        shows, zone = _describe_offset(found[0].hours)
+        others = listed([f"{part.name} ({part.hours:+d} h)" for part in found[1:]])
+        raise InputError(
+            f"spots: for brand {brand.name!r}, {found[0].name} {shows}. Its clock is in another "
+            f"zone, {zone}. In afterspot.yml, set `timezone` for its file under "
+            "`inputs.spots.files`, or give the file a time zone column if it mixes zones."
+            + f" Also out: {others}."
+            * (len(found) > 1)
+        )
+
+
+def _describe_offset(hours: int) -> tuple[str, str]:
+    return (
+        f"shows no response at the logged times, and a decisive one {abs(hours)} "
+        f"hour{'s' * (abs(hours) > 1)} {'later' if hours > 0 else 'earlier'} ({hours:+d} h)",
+        f"which is {abs(hours)} h {'behind' if hours > 0 else 'ahead of'} the one it was read in",
+    )
 
 
 def _scatter(is_ok: Flags, values: Floats) -> Floats:

@@ -61,6 +61,17 @@ class Airings:
 
 
 @dataclass(frozen=True)
+class Parts:
+    """One way to divide a log, such as by file. Each airing's code indexes `names`."""
+
+    codes: Ints
+    names: list[str]
+
+    def only(self, keep: Flags) -> "Parts":
+        return Parts(self.codes[keep], self.names)
+
+
+@dataclass(frozen=True)
 class Brand:
     """Everything that `fit_brand` needs."""
 
@@ -68,3 +79,4 @@ class Brand:
     traffic: Traffic
     airings: Airings
     interval_level: float
+    splits: list[Parts]  # of the log, into parts that may each have their own time zone

@@ -41,6 +41,7 @@ class Model:
         self.timeline = timeline = lay_out(traffic, airings)
         self.baseline = Baseline(timeline)
         self.size_model = SizeModel(airings)
+        self.first_guess = self.size_model.expected()
         self.shares = self.centre = curve.starting_shares(DEFAULT_MEDIAN_S)
         unmoved = np.zeros(airings.station.max() + 1)
         self.clocks = clocks.Clocks(unmoved, unmoved)
@@ -96,7 +97,7 @@ class Model:
             self.baseline.learn_variances(system, unknowns, residuals, nothing, None)
             self._learn_profile(system, residuals, nothing)
         self.system = self.baseline.system(self.baseline.weights(nothing))
-        station, guess = self.airings.station, self.size_model.expected()
+        station, guess = self.airings.station, self.first_guess
         return screen(self.timeline, self.system, self.baseline.stiff, self.target, station, guess)
 
     def run(self, screening: Screening) -> None:

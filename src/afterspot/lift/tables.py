@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
-from afterspot.lift.inputs import Airings, Brand, Counts, Traffic
+from afterspot.lift.inputs import Airings, Brand, Counts, Parts, Traffic
 from afterspot.parallel import map_tasks
 from afterspot.settings import Settings
 
@@ -97,7 +97,13 @@ def _read_brands(
             labels,
             amounts,
         )
-        brand = Brand(name, series, arrays, settings.interval_level)
+        file_codes, files = pd.factorize(log["source_file"], sort=True)
+        splits = [
+            Parts(file_codes, list(files)),
+            Parts(labels["station"], [f"station {each}" for each in values["station"]]),
+            Parts(labels["week"], [f"the week of {each}" for each in values["week"]]),
+        ]
+        brand = Brand(name, series, arrays, settings.interval_level, splits)
         yield LabelledBrand(brand, log["airing_id"].to_numpy(object), values)
 
 

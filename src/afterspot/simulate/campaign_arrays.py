@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from afterspot.lift.arrays import Ints
-from afterspot.lift.inputs import Airings, Brand, Counts, Traffic
+from afterspot.lift.inputs import Airings, Brand, Counts, Parts, Traffic
 
 LABELS = ("station", "program", "creative", "duration_s", "market")
 AMOUNTS = {"audience": "impressions", "cost": "cost", "duration_s": "duration_s"}
@@ -54,7 +54,8 @@ def as_brand(
             if column in spots
         },
     )
-    return Brand("simulated", traffic, airings, 0.95)
+    stations = Parts(codes["station"], sorted(set(labels["station"])))
+    return Brand("simulated", traffic, airings, 0.95, [stations])
 
 
 def _seconds(instants: pd.Series) -> Ints:

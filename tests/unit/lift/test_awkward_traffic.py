@@ -19,7 +19,7 @@ def fit(sessions, minutes, bin_s=60, control=None, level=0.95):
     counts = None if control is None else Counts(bins, control.astype(float))
     traffic = Traffic(0, bin_s, np.array(sessions, float), bins * bin_s // 60 % DAY, counts)
     airings = Airings(np.array(minutes) * 60.0, zeros + 1.0, zeros, zeros - 1, {"total": zeros}, {})
-    return fit_brand(Brand("Acme", traffic, airings, level))
+    return fit_brand(Brand("Acme", traffic, airings, level, []))
 
 
 def noise(rate, minutes, seed=0):

@@ -25,7 +25,7 @@ def fit(sessions, logged_s, precision_s=1, cost=100, **labels):
     labels = {"total": zeros, "station": zeros} | labels
     times_s, amounts = np.array(logged_s, float), {"cost": zeros + 1.0 * cost}
     airings = Airings(times_s, zeros + precision_s, labels["station"], zeros - 1, labels, amounts)
-    return fit_brand(Brand("Acme", sessions, airings, 0.95))
+    return fit_brand(Brand("Acme", sessions, airings, 0.95, []))
 
 
 def schedule(rng, days, count):

@@ -143,6 +143,23 @@ def test_a_log_in_the_wrong_zone_is_refused(busy, hours, named):
         fit(moved(busy, hours=hours))
 
 
+@pytest.mark.parametrize("markets", [0, 4])
+def test_one_station_in_the_wrong_zone_is_refused(markets):
+    campaign = simulate(markets=markets)
+    station = campaign.truth["lift"].groupby(campaign.spots["station"]).sum().idxmax()
+    spots = campaign.spots.mask(
+        campaign.spots["station"] == station, moved(campaign, hours=-3).spots
+    )
+    with pytest.raises(InputError, match=f"{station} shows no response.*3 hours later"):
+        fit(replace(campaign, spots=spots))
+
+
+def test_a_dead_channel_that_repeats_another_an_hour_later_is_not_refused(busy):
+    repeats = moved(busy, hours=1).spots.assign(station="plus one")
+    lift = fit(replace(busy, spots=pd.concat([busy.spots, repeats]))).airings["lift"]
+    assert np.nanmean(lift[len(repeats) :]) < 3
+
+
 def test_east_and_west_feeds_are_refused_only_when_both_are_out():
     east = simulate(spots_per_day=30)
     west = moved(east, hours=3).spots
