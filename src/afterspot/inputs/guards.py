@@ -88,6 +88,21 @@ def reject_strays(store: Store, parts: list[Part]) -> list[str]:
     return []
 
 
+def reject_unknown_times(store: Store, part: Part) -> None:
+    """In a log exact to the second, a pile of airings at midnight are dates with no time."""
+    clock = f"epoch(timezone({sql_text(part.reading.timezone or 'UTC')}, aired_at)) % {_DAY_S}"
+    count, at_midnight, on_the_minute = store.rows(
+        f"select count(*), count(*) filter (s = 0), count(*) filter (s > 0 and s % 60 = 0) "
+        f"from (select {clock} as s from ({part.query}))"
+    )[0]
+    if at_midnight > max(on_the_minute, 2) and count - at_midnight > 5 * on_the_minute:
+        reason = (
+            "its time is 00:00:00, which in a log exact to the second stands for an unknown time. "
+            "Give the time that it aired, or 00:00:01 if it really was midnight"
+        )
+        part.drop(store, store.row_numbers(part.where(f"{clock} = 0")), "rejected", reason)
+
+
 def session_problems(store: Store, part: Part) -> list[str]:
     if (
         "event_name" in part.reading.layout.columns

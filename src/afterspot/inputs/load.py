@@ -148,6 +148,8 @@ def _reconcile(store: Store, settings: Settings, loaded: Loaded) -> None:
         problems += guards.session_problems(store, part) + repeated_sessions(store, part)
     for part in inputs["responses"]:
         problems += repeated_responses(store, part)
+    for part in inputs["spots"]:
+        guards.reject_unknown_times(store, part)
     for name, parts in inputs.items():
         problems += guards.reject_strays(store, parts)
         if name == "spots":

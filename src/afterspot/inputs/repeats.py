@@ -2,6 +2,7 @@
 
 from afterspot.inputs.account import at_rows
 from afterspot.inputs.aliases import header_key
+from afterspot.inputs.files import with_advice
 from afterspot.inputs.furniture import NOTE, REPEATED_HEADER
 from afterspot.inputs.parts import Part, Store
 
@@ -27,6 +28,18 @@ def _has_a_second_table(store: Store, part: Part) -> bool:
     return 2 * shared > later
 
 
+def _repeating_id(part: Part) -> str | None:
+    """Return the header of an unused session id that different rows share."""
+    layout, head = part.reading.layout, part.reading.sheet.head
+    for index in layout.others:
+        if header_key(layout.headers[index]) in ("sessionid", "gasessionid", "visitid"):
+            rows = {tuple(head.row(position)) for position in range(len(head))}
+            ids = [row[index] for row in rows if row[index]]
+            if len(set(ids)) < 0.9 * len(ids):
+                return layout.headers[index]
+    return None
+
+
 def repeated_sessions(store: Store, part: Part) -> list[str]:
     columns = part.reading.layout.columns
     if "event_name" in columns and len(_samples(part, "eventparamskey", "key") - {""}) > 1:
@@ -34,6 +47,17 @@ def repeated_sessions(store: Store, part: Part) -> list[str]:
             f"{part.name} has a row for each parameter of an event, so sessions would count "
             "several times. Export it without unnesting event_params."
         ]
+    is_settled = {"sessions", "event_name", "session_id"} & {
+        *columns,
+        *part.reading.options.columns,
+    }
+    if not is_settled and (header := _repeating_id(part)):
+        problem = (
+            f"several rows share a `{header}`, as in an export of page views. Count each session "
+            f'once with `columns: {{session_id: "{header}"}}`, or use '
+            "`columns: {session_id: null}` if each row is a session"
+        )
+        return [with_advice(part.name, part.reading.spec, problem)]
     is_free = part.reading.options.overlap == "add"
     if "sessions" in columns and not is_free and _has_a_second_table(store, part):
         return [
@@ -49,6 +73,11 @@ def repeated_responses(store: Store, part: Part) -> list[str]:
             f"{part.name} has events such as {min(browsing)}, and each would count as a response. "
             "Export only the event that is one, such as purchase."
         ]
+    if _samples(part, "lineitemname", "lineitemsku"):
+        return [
+            f"{part.name} lists line items, so an order could count several times. Keep one row "
+            "an order, and remove the Lineitem columns."
+        ]
     if "response_id" in part.reading.layout.columns:
         rows = store.row_numbers(
             f"select source_row from ({part.query}) where response_id is not null qualify "
@@ -56,6 +85,4 @@ def repeated_responses(store: Store, part: Part) -> list[str]:
         )
         if len(rows):
             part.account.note(f"An earlier id repeats in {at_rows(rows)}. Each row is a response.")
-    if _samples(part, "lineitemname", "lineitemsku"):
-        part.account.note("It lists line items, and each is a response. Keep one row an order.")
     return []

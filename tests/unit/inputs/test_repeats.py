@@ -41,11 +41,37 @@ def test_an_order_counts_once_when_one_export_lost_its_seconds(read):
     assert len(read(files)["responses"]) == 1
 
 
-def test_line_items_are_noted(read):
+def test_a_repeated_order_id_is_noted(read):
+    text = "Order ID,Order Date\n" + "1,2026-03-13 18:27:41\n" * 2
+    assert "id repeats in row 3" in read({"responses.csv": text}).notes("responses.csv")
+
+
+def test_line_items_are_refused(read):
     text = "Order ID,Order Date,Lineitem name\n" + "1,2026-03-13 18:27:41,Hat\n" * 2
-    notes = read({"responses.csv": text}).notes("responses.csv")
-    assert "id repeats in row 3" in notes
-    assert "line items" in notes
+    with pytest.raises(InputError, match="line items"):
+        read({"responses.csv": text})
+
+
+def test_page_views_are_refused_until_their_session_id_is_settled(read):
+    rows = "".join(f"2026-03-13 18:27:{n:02},s{n // 3}\n" for n in range(30))
+    files = {"sessions.csv": "time,Session ID\n" + rows}
+    with pytest.raises(InputError, match="several rows share a `Session ID`"):
+        read(files)
+    for column, count in (("Session ID", 10), (None, 30)):
+        inputs = {"sessions": {"columns": {"session_id": column}}}
+        assert len(read(files, inputs=inputs)["sessions"]) == count
+
+
+def test_midnights_among_exact_times_are_rejected(read):
+    def log(seconds):
+        rows = [
+            f"A,2026-03-{13 + n} 18:27:{seconds}\nA,2026-03-{13 + n} 00:00:00" for n in range(4)
+        ]
+        return {"spots.csv": "\n".join(["station,aired_at", *rows])}
+
+    assert len(read(log("00"), timezone="America/Chicago")["spots"]) == 8
+    with pytest.raises(InputError, match=r"rows 3, 5.*unknown time"):
+        read(log("41"), timezone="America/Chicago")
 
 
 def test_a_channel_of_all_traffic_is_a_total(read):
