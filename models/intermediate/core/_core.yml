@@ -101,7 +101,9 @@ unit_tests:
         - {starts_s: 18000, ends_s: 18900, expected_sessions: 75}
 
   - name: quiet_is_zero_an_outage_is_null_and_the_local_clock_springs_forward
-    description: 1772953200 is 07:00 UTC on 8 March 2026, when New York goes from 02:00 to 03:00.
+    description: >
+      1772953200 is 07:00 UTC on 8 March 2026, when New York goes from 02:00 to 03:00. A session that
+      trickles through an outage does not count.
     model: int_traffic
     given:
       - input: ref('settings')
@@ -111,7 +113,7 @@ unit_tests:
       - input: ref('int_measured_bins')
         rows:
           - {brand: a, bin_start_s: 1772953140, sessions: 4}
-          - {brand: a, bin_start_s: 1772953260, sessions: 0}
+          - {brand: a, bin_start_s: 1772953260, sessions: 1}
           - {brand: a, bin_start_s: 1772953320, sessions: 2}
       - input: ref('int_outages')
         rows: [{brand: a, starts_s: 1772953260, ends_s: 1772953320}]

@@ -39,18 +39,10 @@ grid as (
     cross join settings
 ),
 
-known as (
+in_outage as (
     select
         brand,
-        bin_start_s,
-        sessions
-    from measured
-    where sessions is distinct from 0
-    union all
-    select
-        brand,
-        unnest(range(outages.starts_s, outages.ends_s, grids.bin_s)) as bin_start_s,
-        null as sessions
+        unnest(range(outages.starts_s, outages.ends_s, grids.bin_s)) as bin_start_s
     from outages
     inner join grids using (brand)
 )
@@ -61,6 +53,11 @@ select
     grid.bin_start_s,
     date '1970-01-01' + ((grid.bin_start_s + grid.offset_s) // 86400)::integer as local_on,
     ((grid.bin_start_s + grid.offset_s) % 86400)::integer as local_time_s,
-    if(known.brand is null, 0, known.sessions) as sessions
+    case
+        when in_outage.brand is not null then null
+        when measured.brand is null then 0
+        else measured.sessions
+    end as sessions
 from grid
-left join known on grid.brand = known.brand and grid.bin_start_s = known.bin_start_s
+left join measured on grid.brand = measured.brand and grid.bin_start_s = measured.bin_start_s
+left join in_outage on grid.brand = in_outage.brand and grid.bin_start_s = in_outage.bin_start_s
