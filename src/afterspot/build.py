@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from afterspot.errors import InputError
 from afterspot.export import export_marts
 from afterspot.publish import STATE, next_set
 from afterspot.report import write_reports
@@ -27,6 +28,8 @@ def build(
             on_step(f"{event.data.index}/{event.data.total} {event.data.node_info.node_name}")
 
     out = out.resolve()
+    if "?" in str(out):
+        raise InputError(f"DuckDB cannot write under {out}. Choose an --out with no ? in its path.")
     on_step(f"Waiting for another build into {out}")
     with next_set(out) as draft:
         on_step("Starting dbt")

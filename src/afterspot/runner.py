@@ -2,7 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,13 +39,11 @@ def run_dbt(
     target: str = "local",
 ) -> Build:
     """Run `dbt build` with any further `arguments`. Raise unless every model and test passes."""
-    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
     database = work_dir / "afterspot.duckdb"
     log_dir = log_dir or work_dir
     work_dir.mkdir(parents=True, exist_ok=True)
-    os.environ["AFTERSPOT_DATABASE"] = str(database)
     options = {
         "--project-dir": PROJECT_DIR,
         "--profiles-dir": PROJECT_DIR,
@@ -55,19 +55,34 @@ def run_dbt(
         "--vars": json.dumps(dbt_vars, default=str, ensure_ascii=False),
     }
     command = ["build", *(f"{name}={value}" for name, value in options.items())]
-    try:
+    with _using(database):
         outcome: Any = dbtRunner(callbacks=[on_event]).invoke(
             [*command, "--no-write-json", "--no-use-colors-file", *arguments]
         )
-    finally:
-        DuckDBConnectionManager.close_all_connections()
-        del os.environ["AFTERSPOT_DATABASE"]
     if not outcome.success:
         raise _failure(outcome, log_dir / "dbt.log")
     nodes = [result.node for result in outcome.result]
     return Build(
         database, [_mart(node) for node in nodes if getattr(node, "access", None) == "public"]
     )
+
+
+@contextmanager
+def _using(database: Path) -> Iterator[None]:
+    """Point profiles.yml at `database`, and close it afterwards."""
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+
+    with tempfile.TemporaryDirectory(prefix="afterspot-") as spare:
+        # dbt-duckdb reads the path as a URL, which a # would cut short.
+        if "#" in str(database):
+            Path(spare, "work").symlink_to(database.parent.resolve())
+            database = Path(spare, "work", database.name)
+        os.environ["AFTERSPOT_DATABASE"] = str(database)
+        try:
+            yield
+        finally:
+            DuckDBConnectionManager.close_all_connections()
+            del os.environ["AFTERSPOT_DATABASE"]
 
 
 def _mart(node: Any) -> Mart:

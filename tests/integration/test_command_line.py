@@ -34,13 +34,13 @@ def campaign(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def first_run(campaign):
-    return afterspot("build", campaign, "--out", campaign.parent / "Joe's out")
+    return afterspot("build", campaign, "--out", campaign.parent / "Joe's out #1")
 
 
 @pytest.fixture
 def out(campaign, first_run, tmp_path):
     """A copy of a good output folder."""
-    return shutil.copytree(campaign.parent / "Joe's out", tmp_path / "out", symlinks=True)
+    return shutil.copytree(campaign.parent / "Joe's out #1", tmp_path / "out", symlinks=True)
 
 
 def test_a_piped_build_prints_the_results_and_nothing_else(first_run):
@@ -126,6 +126,10 @@ def test_a_disk_that_refuses_writes_changes_nothing(campaign, out):
     assert run.returncode == 1
     assert "Traceback" not in run.stderr
     assert contents(out) == before
+
+
+def test_a_path_that_duckdb_cannot_use_is_refused(campaign, tmp_path):
+    assert main(["build", str(campaign), "--out", str(tmp_path / "final?")]) == 2
 
 
 def test_init_leaves_a_folder_in_use_alone(campaign):
