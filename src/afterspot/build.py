@@ -1,9 +1,13 @@
 """`afterspot build`: from a data folder to a published set of outputs."""
 
+import hashlib
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import duckdb
 
 from afterspot.errors import InputError
 from afterspot.export import export_marts
@@ -35,16 +39,32 @@ def build(
         on_step("Starting dbt")
         # Unit tests check the SQL on fixed rows, so they say nothing about this user's data.
         arguments = ["--exclude-resource-type=unit_test"]
-        # The earlier work is moved in, so that a run that dies leaves none of it half written.
-        work, kept = draft / "work", out / STATE / "reused.duckdb"
+        work = draft / "work"
         work.mkdir()
-        if kept.exists():
-            kept.rename(work / REUSED)
-        built = run_dbt(work, dbt_vars, arguments, on_event, out / STATE, "afterspot_build")
-        (work / REUSED).rename(kept)
+        with borrowed(out / STATE / "reused.duckdb", work / REUSED):
+            built = run_dbt(work, dbt_vars, arguments, on_event, out / STATE, "afterspot_build")
         on_step("Writing the marts")
         export_marts(built, draft)
         # The private database holds the raw inputs, which must not travel with the outputs.
         shutil.rmtree(work)
         on_step("Writing the reports")
         write_reports(draft)
+
+
+@contextmanager
+def borrowed(kept: Path, in_use: Path) -> Iterator[None]:
+    """Move the earlier work in if it is as the last build left it, and keep the block's result.
+
+    It is moved, so that a run that dies leaves none of it half written.
+    """
+    seal = kept.with_suffix(".seal")
+    if kept.exists() and seal.exists() and seal.read_bytes() == _seal_of(kept):
+        kept.rename(in_use)
+    yield
+    seal.write_bytes(_seal_of(in_use))
+    in_use.replace(kept)
+
+
+def _seal_of(database: Path) -> bytes:
+    with database.open("rb") as stream:
+        return f"{duckdb.__version__} {hashlib.file_digest(stream, 'sha1').hexdigest()}".encode()

@@ -9,6 +9,7 @@ from itertools import count
 
 import pytest
 
+from afterspot.build import borrowed
 from afterspot.errors import InputError
 from afterspot.publish import PUBLIC_NAMES, STATE, next_set
 
@@ -68,6 +69,21 @@ def test_a_full_disk_leaves_the_last_set_and_frees_the_draft(tmp_path):
 
     assert published(tmp_path) == {"old"}
     assert not draft.exists()
+
+
+def test_earlier_work_is_reused_only_if_it_is_undamaged(tmp_path):
+    kept, in_use = tmp_path / "reused.duckdb", tmp_path / "in_use"
+    with borrowed(kept, in_use):
+        in_use.write_text("first")
+    with borrowed(kept, in_use):
+        assert in_use.read_text() == "first"
+
+    kept.write_text("fir5t")
+
+    with borrowed(kept, in_use):
+        assert not in_use.exists()
+        in_use.write_text("second")
+    assert kept.read_text() == "second"
 
 
 def test_builds_into_one_folder_take_turns(tmp_path):
