@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,6 +57,21 @@ def _input_name(entry: Path) -> str:
     return re.sub(r"[ -]", "_", stem.strip().lower())
 
 
+def _files_under(path: Path, seen: set[Path]) -> Iterator[Path]:
+    """`rglob` would silently pass over a linked folder, and one that may not be read."""
+    if not path.is_dir():
+        yield path
+    elif path.resolve() not in seen:
+        seen.add(path.resolve())
+        try:
+            entries = sorted(path.iterdir())
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        for entry in entries:
+            if not _is_litter(entry.name):
+                yield from _files_under(entry, seen)
+
+
 def find_files(data_dir: Path | None) -> Found:
     """Return each input's files, and why every other file is not read."""
     found = Found()
@@ -71,10 +87,8 @@ def find_files(data_dir: Path | None) -> Found:
             fix = f" To read it, put it in a folder named {near[0]}." if near else ""
             found.others[entry.name] = f"Not read: it is not named after an input.{fix}"
             continue
-        for path in sorted(entry.rglob("*")) if entry.is_dir() else [entry]:
+        for path in _files_under(entry, set()):
             relative = path.relative_to(data_dir)
-            if path.is_dir() or any(map(_is_litter, relative.parts)):
-                continue
             if extension(path) in TEXT + WORKBOOKS + JSON + PARQUET:
                 found.files.setdefault(name, []).append(path)
             elif extension(path) in UNREADABLE:

@@ -5,6 +5,7 @@ import pytest
 
 from afterspot.errors import InputError
 from afterspot.inputs.check import check
+from afterspot.inputs.discovery import find_files
 from afterspot.inputs.schema import INPUTS
 from afterspot.settings import folder_settings
 
@@ -19,6 +20,13 @@ def test_absent_inputs_have_their_columns_and_other_files_are_named(read):
         assert {column.name for column in spec.columns} < set(loaded[name].columns)
         assert len(loaded[name]) == 2 * (name == "spots")
     assert "folder named sessions" in loaded.notes("sessions_march.csv")
+
+
+def test_linked_folders_are_read_once(folder):
+    root, elsewhere = folder({"spots/a.csv": SPOTS}), folder({"b.csv": SPOTS})
+    (root / "spots/march").symlink_to(elsewhere)
+    (elsewhere / "loop").symlink_to(root / "spots")
+    assert find_files(root).files == {"spots": [root / "spots/a.csv", root / "spots/march/b.csv"]}
 
 
 @pytest.mark.parametrize(
