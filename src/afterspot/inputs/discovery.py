@@ -1,6 +1,7 @@
 """Finds each input's files in the data folder."""
 
 import difflib
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from afterspot.errors import InputError
 from afterspot.inputs.aliases import ALIASES_FILE
 from afterspot.inputs.schema import INPUTS
 from afterspot.inputs.words import phrase
+from afterspot.publish import PUBLIC_NAMES, STATE
 
 TEXT = (".csv", ".tsv", ".txt", ".tab", ".psv")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -52,6 +54,13 @@ def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("Thumbs.db", "desktop.ini", "__MACOSX")
 
 
+def _is_output(entry: Path) -> bool:
+    """`--out` may be the data folder, or a folder in it."""
+    if entry.name in PUBLIC_NAMES:
+        return (entry.parent / STATE).is_dir()
+    return _input_name(entry) not in INPUTS and os.access(entry / STATE, os.F_OK)
+
+
 def _input_name(entry: Path) -> str:
     stem = entry.name if entry.is_dir() else entry.name.partition(".")[0]
     return re.sub(r"[ -]", "_", stem.strip().lower())
@@ -79,7 +88,7 @@ def find_files(data_dir: Path | None) -> Found:
         return found
     for entry in sorted(data_dir.iterdir()):
         name = _input_name(entry)
-        if _is_litter(entry.name) or entry.name in _OURS:
+        if _is_litter(entry.name) or entry.name in _OURS or _is_output(entry):
             continue
         if name not in INPUTS:
             near = [known for known in INPUTS if name.startswith(known)]

@@ -22,6 +22,11 @@ def test_absent_inputs_have_their_columns_and_other_files_are_named(read):
     assert "folder named sessions" in loaded.notes("sessions_march.csv")
 
 
+def test_outputs_in_the_data_folder_are_not_named_as_unread(folder):
+    names = ["out/.afterspot/lock", ".afterspot/lock", "report.html", "marts/x.parquet", "old/x"]
+    assert list(find_files(folder(dict.fromkeys(names, ""))).others) == ["old"]
+
+
 def test_linked_folders_are_read_once(folder):
     root, elsewhere = folder({"spots/a.csv": SPOTS}), folder({"b.csv": SPOTS})
     (root / "spots/march").symlink_to(elsewhere)
