@@ -35,6 +35,8 @@ sessions, responses, customers, viewing, breaks and so on, with an optional afte
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    import duckdb
+
     # dbt makes millions of small objects. Scanning them for cycles took a fifth of a small build.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
@@ -44,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error), EXIT_BAD_INPUT)
     except DataTestError as error:
         return _fail(f"A data test failed, so nothing was published.\n{error}", EXIT_DATA_TEST)
-    except (BuildError, OSError) as error:
+    except (BuildError, OSError, duckdb.Error) as error:
         return _fail(f"The run failed, so nothing was published.\n{error}", EXIT_FAILED)
     except KeyboardInterrupt:
         return _fail("Interrupted.", EXIT_INTERRUPTED)

@@ -132,6 +132,14 @@ def test_a_path_that_duckdb_cannot_use_is_refused(campaign, tmp_path):
     assert main(["build", str(campaign), "--out", str(tmp_path / "final?")]) == 2
 
 
+def test_a_database_error_outside_dbt_is_reported_plainly(campaign, tmp_path, capsys):
+    tight = shutil.copytree(campaign, tmp_path / "tight")
+    (tight / "afterspot.yml").write_text("memory_limit: 1MB")
+
+    assert main(["check", str(tight)]) == 1
+    assert "Out of Memory" in capsys.readouterr().err
+
+
 def test_init_leaves_a_folder_in_use_alone(campaign):
     assert main(["init", str(campaign)]) == 2
 
