@@ -47,6 +47,8 @@ def run_dbt(
     options = {
         "--project-dir": PROJECT_DIR,
         "--profiles-dir": PROJECT_DIR,
+        # DBT_PROFILE may be set for the user's other projects.
+        "--profile": "afterspot",
         "--target": target,
         "--target-path": work_dir / "target",
         "--log-path": log_dir,
@@ -59,6 +61,8 @@ def run_dbt(
         outcome: Any = dbtRunner(callbacks=[on_event]).invoke(
             [*command, "--no-write-json", "--no-use-colors-file", *arguments]
         )
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
     if not outcome.success:
         raise _failure(outcome, log_dir / "dbt.log")
     nodes = [result.node for result in outcome.result]

@@ -1,11 +1,13 @@
 """The commands as a user runs them, and what a failed run leaves behind."""
 
 import json
+import os
 import resource
 import shutil
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import duckdb
 import pandas as pd
@@ -34,7 +36,8 @@ def campaign(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def first_run(campaign):
-    return afterspot("build", campaign, "--out", campaign.parent / "Joe's out #1")
+    env = os.environ | {"DBT_PROFILE": "another_project"}
+    return afterspot("build", campaign, "--out", campaign.parent / "Joe's out #1", env=env)
 
 
 @pytest.fixture
@@ -138,6 +141,13 @@ def test_a_database_error_outside_dbt_is_reported_plainly(campaign, tmp_path, ca
 
     assert main(["check", str(tight)]) == 1
     assert "Out of Memory" in capsys.readouterr().err
+
+
+def test_an_interrupt_that_dbt_catches_is_no_failure(campaign, tmp_path, monkeypatch):
+    outcome = SimpleNamespace(success=False, exception=KeyboardInterrupt())
+    monkeypatch.setattr("dbt.cli.main.dbtRunner.invoke", lambda *_: outcome)
+
+    assert main(["build", str(campaign), "--out", str(tmp_path)]) == 130
 
 
 def test_init_leaves_a_folder_in_use_alone(campaign):
