@@ -39,9 +39,9 @@ def _build_one(folder: Path, out: Path) -> Outcome:
     The fits stay local: a task that waited on other tasks could hold the cluster's last worker.
     """
     command = ["build", str(folder), "--out", str(out / folder.name), "--local"]
-    run = subprocess.run(
-        [sys.executable, "-m", "afterspot", *command], capture_output=True, text=True, check=False
-    )
+    # With -P, a script in the current folder, such as csv.py, is never taken for a module.
+    program = [sys.executable, "-P", "-m", "afterspot"]
+    run = subprocess.run([*program, *command], capture_output=True, text=True, check=False)
     return Outcome(folder.name, run.returncode, run.stderr if run.returncode else run.stdout)
 
 

@@ -150,6 +150,14 @@ def test_an_interrupt_that_dbt_catches_is_no_failure(campaign, tmp_path, monkeyp
     assert main(["build", str(campaign), "--out", str(tmp_path)]) == 130
 
 
+def test_build_all_runs_no_script_of_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "csv.py").write_text("raise SystemExit(9)")
+    monkeypatch.chdir(tmp_path)
+
+    with pytest.raises(SystemExit, match="2"):
+        main(["build-all", "absent"])
+
+
 def test_init_leaves_a_folder_in_use_alone(campaign):
     assert main(["init", str(campaign)]) == 2
 
