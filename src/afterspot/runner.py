@@ -61,8 +61,8 @@ def run_dbt(
         outcome: Any = dbtRunner(callbacks=[on_event]).invoke(
             [*command, "--no-write-json", "--no-use-colors-file", *arguments]
         )
-    if isinstance(outcome.exception, KeyboardInterrupt):
-        raise outcome.exception
+    if _is_interrupt(outcome.exception):
+        raise KeyboardInterrupt
     if not outcome.success:
         raise _failure(outcome, log_dir / "dbt.log")
     nodes = [result.node for result in outcome.result]
@@ -87,6 +87,13 @@ def _using(database: Path) -> Iterator[None]:
         finally:
             DuckDBConnectionManager.close_all_connections()
             del os.environ["AFTERSPOT_DATABASE"]
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """dbt catches Ctrl-C, and can fail anew as it cancels its queries."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__context__)
+    )
 
 
 def _mart(node: Any) -> Mart:

@@ -144,7 +144,8 @@ def test_a_database_error_outside_dbt_is_reported_plainly(campaign, tmp_path, ca
 
 
 def test_an_interrupt_that_dbt_catches_is_no_failure(campaign, tmp_path, monkeypatch):
-    outcome = SimpleNamespace(success=False, exception=KeyboardInterrupt())
+    outcome = SimpleNamespace(success=False, exception=duckdb.ConnectionException("closed"))
+    outcome.exception.__context__ = KeyboardInterrupt()
     monkeypatch.setattr("dbt.cli.main.dbtRunner.invoke", lambda *_: outcome)
 
     assert main(["build", str(campaign), "--out", str(tmp_path)]) == 130
