@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from afterspot.errors import BuildError, DataTestError, InputError
 # DuckDB's prefix on the message that the `stop_on_input_error` post-hook raises.
 REFUSAL_PREFIX = "Invalid Input Error: "
 REFUSAL_HOOK = "stop_on_input_error"
+# A Python model's stack, up to its error. dbt's log keeps it.
+STACK = re.compile(r"^( *)Traceback \(most recent call last\):\n(\1  .*\n)*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ def _failure(outcome: Any, log: Path) -> Exception:
             message = result.message.partition(REFUSAL_PREFIX)[2]
             return InputError(message.replace("\n  ", "\n"))
     account = "".join(f"{result.node.name}: {result.message}\n" for result in failed)
+    account = STACK.sub("", account)
     if "Out of Memory" in account:
         account += "Raise `memory_limit` in afterspot.yml: this step cannot spill all it holds.\n"
     kind = DataTestError if all(result.status == "fail" for result in failed) else BuildError
