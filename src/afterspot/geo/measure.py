@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from afterspot.geo.counterfactual import fit_counterfactual
-from afterspot.geo.design import Design, UnmeasurableError
+from afterspot.geo.design import SHORTEST_PRE_DAYS, Design, UnmeasurableError
 from afterspot.geo.panel import Floats, Ints, Panel, fill_gaps
 
 
@@ -37,16 +37,32 @@ def measure(panel: Panel, design: Design, level: float) -> Measurement:
     # A sum with any gap is NaN, so this keeps only complete markets.
     others = others[:, (others[:pre_count].sum(axis=0) > 0) & ~np.isnan(others.sum(axis=0))]
     untreated = np.hstack([controls, others])
-    fit = fit_counterfactual(rows, pre_count, treated, controls, untreated, level)
+    # A day on which no market traded would pass for one that the controls predicted exactly.
+    is_open = treated.any(axis=1) | untreated.any(axis=1)
+    open_pre_count = int(is_open[:pre_count].sum())
+    if open_pre_count < SHORTEST_PRE_DAYS:
+        raise UnmeasurableError("short_pre_period")
+    if not is_open[pre_count:].any():
+        raise UnmeasurableError("no_outcomes")
+    fit = fit_counterfactual(
+        rows[is_open],
+        open_pre_count,
+        treated[is_open],
+        controls[is_open],
+        untreated[is_open],
+        level,
+    )
+    counterfactual = np.zeros(len(rows))
+    counterfactual[is_open] = fit.daily
     total = actual[pre_count:].sum()
     return Measurement(
         days=panel.first_day + rows,
         actual=actual,
-        counterfactual=fit.daily,
+        counterfactual=counterfactual,
         control_total=controls.sum(axis=1),
         untreated_total=untreated.sum(axis=1),
         weights=fit.weights,
-        lift=total - fit.daily[pre_count:].sum(),
+        lift=total - counterfactual[pre_count:].sum(),
         lift_lower=total - fit.total_upper,
         lift_upper=total - fit.total_lower,
     )

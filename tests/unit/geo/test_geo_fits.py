@@ -209,6 +209,17 @@ def test_a_quiet_markets_absent_days_are_zero(fit):
     )
 
 
+def test_days_on_which_no_market_trades_do_not_narrow_the_interval(fit):
+    covered = []
+    for seed in range(20):
+        world = simulate_markets(MarketOptions(seed=seed, markets=10))
+        outcomes = world.market_outcomes
+        sundays = outcomes[pd.to_datetime(outcomes["date"]).dt.day_of_week == 6]
+        result = fit(world.geo_tests, outcomes=sundays)
+        covered.append(result["lift_lower"] < 0 < result["lift_upper"])
+    assert np.mean(covered) >= 0.85
+
+
 def test_a_stray_old_row_adds_no_empty_days(fit):
     stray = pd.concat([OUTCOMES, OUTCOMES.head(1).assign(date=date(1970, 1, 1))])
     result = fit(outcomes=stray)
