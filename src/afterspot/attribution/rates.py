@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from afterspot.attribution.arrays import Floats, Ints, sum_by
+from afterspot.attribution.arrays import Flags, Floats, Ints, sum_by
 from afterspot.attribution.ridge import Block, Priors, invert, weighted_square
 
 TINY = 1e-200
@@ -36,6 +36,7 @@ class Rates:
         self,
         cell: Ints,
         cell_s: int,
+        is_open: Flags,
         background: tuple[sparse.csr_array, list[Block]] | None,
         curve: tuple[Floats, list[Block]] | None,
         first_guess: Floats,
@@ -43,7 +44,7 @@ class Rates:
     ) -> None:
         self.cell, self.cell_s, self.first_guess = cell, cell_s, first_guess
         self.has_background, self.has_tv = background is not None, curve is not None
-        no_terms = sparse.csr_array((cell.max() + 1, 0))
+        no_terms = sparse.csr_array((len(is_open), 0))
         self.cell_terms, cell_blocks = background or (no_terms, [])
         self.curve_terms, curve_blocks = curve or (np.zeros((len(first_guess), 0)), [])
         self.late_steps = late_steps / LATE_RISE_SD
@@ -52,7 +53,7 @@ class Rates:
         self.coefficients = np.zeros(len(self.priors.block))
         self.covariance = np.diag(1 / self.priors.precision)
         self.cell_count = self.cell_terms.shape[0]
-        self.usual_rate = len(cell) / (self.cell_count * cell_s) / (1 + self.has_tv)
+        self.usual_rate = is_open * len(cell) / (is_open.sum() * cell_s) / (1 + self.has_tv)
         self.in_cell = sparse.csr_array(
             (np.ones(len(cell)), (cell, np.arange(len(cell)))), shape=(self.cell_count, len(cell))
         )

@@ -42,7 +42,9 @@ class Stream:
         self.responses = own = responses.take(rows)
         self.cell = timeline.cell_of(own.latest_s)
         grain_s = int(np.bincount(own.grain_s).argmax())
-        self.exposure = basis.exposure(airings.aired_s, timeline, grain_s)
+        # No airing's window may reach across a closure, since its exposure covers one span.
+        self.is_open = timeline.open_cells(self.cell, shortest_s=basis.position.shape[1])
+        self.exposure = basis.exposure(airings.aired_s, timeline.only(self.is_open), grain_s)
         if kind == "keyed":
             self.exposure[~np.isin(airings.key, own.key)] = 0
         self.places = Places(own.market, responses.market.max() + 1, self.cell, timeline)
@@ -62,6 +64,7 @@ class Stream:
         self.rates = Rates(
             self.cell,
             self.timeline.cell_s,
+            self.is_open,
             background_terms(self.timeline) if has_background else None,
             self.basis.terms(keyed_curve is not None) if with_tv and reach > 0 else None,
             guess + np.log(len(self.rows) / (1 + has_background) / (reach + TINY)),

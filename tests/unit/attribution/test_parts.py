@@ -85,6 +85,29 @@ def test_a_hole_in_the_export_is_not_taken_for_silence():
     assert len(cover(np.arange(0, 20 * DAY_S, 2 * DAY_S), 1, "UTC").starts_s) == 1
 
 
+def in_office_hours(seconds):
+    return (seconds % DAY_S >= 9 * 3600) & (seconds % DAY_S < 17 * 3600)
+
+
+def test_a_closed_weekend_is_no_hole():
+    seconds = np.arange(0, 21 * DAY_S, 120)
+    seconds = seconds[in_office_hours(seconds) & (seconds // DAY_S % 7 < 5)]
+    assert len(cover(seconds, 1, "UTC").starts_s) == 1
+
+
+@pytest.mark.parametrize("is_open", [in_office_hours, lambda seconds: seconds > 10 * DAY_S])
+def test_a_channel_is_judged_only_on_the_airings_while_it_is_open(is_open):
+    rng = np.random.default_rng(0)
+    aired_s = rng.integers(14 * DAY_S, size=300)
+    caused = rng.choice(aired_s, (2, 3000)) + rng.exponential(300, (2, 3000)).astype(int) + 5
+    web, phone = np.c_[caused, rng.integers(14 * DAY_S, size=(2, 3000))]
+    seconds = np.r_[web, phone[is_open(phone)]]
+    channel = (seconds.argsort() >= len(web)).astype(np.int64)
+    responses = make_responses(seconds, aired_s, channel=channel)
+    calls = fit_brand(make_airings(aired_s), responses, OPTIONS).streams[1]
+    assert calls.tv.sum() == pytest.approx(is_open(caused[1]).sum(), rel=0.06)
+
+
 def test_a_large_walk_in_chunks_with_few_listed_gives_the_same_credit(monkeypatch):
     rng = np.random.default_rng(0)
     aired_s = rng.integers(2 * DAY_S, size=300)
