@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from afterspot.trickles import due_on_trickle_days
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -28,7 +30,8 @@ def make_panel(first_day: int, markets: tuple[str, ...], reported: Floats) -> Pa
     absent = np.isnan(reported)
     values = np.where(absent, 0.0, reported)
     totals = np.where(absent.all(axis=1), np.nan, values.sum(axis=1))
-    outage = _unlikely_silences(totals, np.ones(len(values)))
+    is_trickle = (due_on_trickle_days(totals) > 0) & (totals != 0)
+    outage = _unlikely_silences(np.where(is_trickle, np.nan, totals), np.ones(len(values)))
 
     usual = np.array([_usual(column[~outage]) for column in reported.T])
     reporting = ~absent @ usual

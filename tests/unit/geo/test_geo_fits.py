@@ -194,6 +194,12 @@ def test_a_busy_markets_absent_days_are_missing_and_not_zero(fit, markets):
     assert result["lift"] == pytest.approx(fit()["lift"] * 25 / 28, rel=0.1)
 
 
+def test_an_outage_that_a_few_orders_leak_through_is_missing(fit):
+    is_down = where(TREATED + OTHERS, 3, 5)
+    leaked = OUTCOMES[where(OTHERS[:1], 3, 5)].assign(value=1)
+    assert fit(outcomes=pd.concat([OUTCOMES[~is_down], leaked])) == fit(outcomes=OUTCOMES[~is_down])
+
+
 def test_a_control_is_filled_in_or_left_out_by_the_length_of_its_gap(fit):
     result = fit(outcomes=OUTCOMES[~where(OTHERS[:1], 3, 5) & ~where(OTHERS[1:2], 10, 27)])
     assert by_market(result, "filled_days")[OTHERS[0]] == 3
