@@ -15,6 +15,11 @@
 {# An audience this large that appears or vanishes whole marks the edge of the file. #}
 {% macro large_audience() %}20{% endmacro %}
 
+{# Says if so few of an audience are left that they are strays across the file's edge. #}
+{% macro are_strays(viewers, audience) -%}
+    (({{ audience }}) >= {{ large_audience() }} and 20 * ({{ viewers }}) < ({{ audience }}))
+{%- endmacro %}
+
 {# Turns rows of `int_converted_minutes` into seconds. It is cheaper to filter and join first. #}
 {% macro unnest_seconds() -%}
     unnest(second_s) as second_s,

@@ -146,6 +146,8 @@ def awkward(build, data_folder):
         ("ed", "B", "23:00", "00:30", 1),
         ("ann", "B", "23:10", "23:12", 2),  # row 12, while on A
         *((f"viewer {number}", "D", "23:00", "00:00", 1) for number in range(25)),
+        *((f"caller {number}", "E", "23:00", "23:30", 1) for number in range(25)),
+        ("stray", "E", "22:30", "00:30", 1),
     ]
     breaks = [
         ("midnight", "A", "23:59:10", "00:03:10"),
@@ -162,6 +164,9 @@ def awkward(build, data_folder):
         ("within the file", "D", "23:02:00", "23:04:00"),
         ("as the file ends", "D", "23:58:30", "00:01:30"),
         (None, "D", "23:03:00", "23:05:00"),  # row 15, overlaps
+        ("before", "E", "22:40:00", "22:42:00"),
+        ("during", "E", "23:10:00", "23:12:00"),
+        ("after", "E", "23:40:00", "23:42:00"),
     ]
     spots = [
         ("seen", "A", "23:59:55", None),
@@ -231,6 +236,11 @@ def test_the_files_edge_inside_a_break_is_not_read_as_viewers_leaving(awkward):
         "as the file ends": "no_viewing",
     }
     assert reach["mean_audience"].dropna().tolist() == [25, 25]
+
+
+def test_a_stray_stay_beyond_the_files_edge_is_not_the_audience(awkward):
+    reach = awkward["fct_break_reach"].query("station == 'E'")
+    assert reach["status"].tolist() == ["no_viewing", "ok", "no_viewing"]
 
 
 def test_what_cannot_be_measured_says_why(awkward):

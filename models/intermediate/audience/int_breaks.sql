@@ -11,16 +11,29 @@ with breaks as (
     where is_counted
 ),
 
+-- A minute in which a whole audience appears or vanishes is an edge of the file.
+edges as (
+    select
+        *,
+        case
+            when {{ are_strays('closing_viewers', 'opening_viewers') }} then -opening_viewers
+            when {{ are_strays('opening_viewers', 'closing_viewers') }} then closing_viewers
+        end as edge_viewers
+    from {{ ref('int_station_minutes') }}
+    where not is_check
+),
+
 minutes as (
     select
         *,
-        -- The last minute in which a whole audience appeared or vanished: an edge of the file.
-        max(minute_s) filter (
-            least(opening_viewers, closing_viewers) = 0
-            and greatest(opening_viewers, closing_viewers) >= {{ large_audience() }}
-        ) over (partition by station order by minute_s) as last_edge_s
-    from {{ ref('int_station_minutes') }}
-    where not is_check
+        max(minute_s) filter (edge_viewers is not null) over so_far as last_edge_s,
+        -- Between an audience that vanished and one that appears, this is the larger.
+        greatest(
+            -last_value(edge_viewers ignore nulls) over so_far,
+            lead(edge_viewers ignore nulls) over so_far
+        ) as unseen_viewers
+    from edges
+    window so_far as (partition by station order by minute_s)
 ),
 
 -- An empty station is unmeasured once it is twenty of its usual gaps, and an hour, from any stay.
@@ -59,6 +72,7 @@ select
     arg_min(breaks.program, breaks.start_s) over pods as pod_program,
     case
         when stations.station is null or minutes.last_edge_s + 60 > breaks.start_s then false
+        when {{ are_strays('minutes.closing_viewers', 'minutes.unseen_viewers') }} then false
         when minutes.closing_viewers > 0 or minutes.minute_s + 60 > breaks.start_s then true
         when minutes.minute_s is null
             then

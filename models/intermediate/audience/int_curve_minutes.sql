@@ -61,7 +61,6 @@ where
     scaled.unit is not null
     and coalesce(scaled.minute_s >= pods.previous_end_s + 45, true)
     and coalesce(scaled.minute_s + 60 <= pods.next_lead_in_s, true)
-    and (
-        scaled.most_viewers < {{ large_audience() }}
-        or least(scaled.opening_viewers, scaled.closing_viewers) > 0
-    )
+    and not {{
+        are_strays('least(scaled.opening_viewers, scaled.closing_viewers)', 'scaled.most_viewers')
+    }}

@@ -15,6 +15,7 @@ baselines as (
         and minutes.opening_audience > 0
         and minutes.minute_s
         = {{ minute_of("pods.start_s - if(pods.break_type = 'between_shows', 60, 15)") }}
+        and not {{ are_strays('minutes.opening_viewers', 'minutes.closing_viewers') }}
 ),
 
 seconds as (
