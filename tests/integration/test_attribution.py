@@ -26,6 +26,7 @@ WORLDS = {
     "news": replace(BARE, days=7),
 }
 NOON = pd.Timestamp("2025-03-10 12:00", tz="UTC")
+OUTAGE_DAY = 20
 
 
 def at(minutes):
@@ -78,9 +79,13 @@ def inputs(worlds):
     flood = pd.DataFrame({"brand": "outsize", "channel": "web", "responded_at": hit + lags})
     offsets = pd.to_timedelta(np.random.default_rng(0).normal(-72 * 3600, 2500, 600).round(), "s")
     swell = pd.DataFrame({"brand": "news", "channel": "web", "responded_at": NOON + offsets})
+    minutes = pd.Series(pd.date_range(NOON, periods=3000, freq="601s"))
+    logged = minutes[(minutes.dt.day != OUTAGE_DAY) | (minutes.index % 30 == 0)]
+    trickle = pd.DataFrame({"brand": "trickle", "responded_at": logged})
+    daily = pd.DataFrame({"brand": "trickle", "station": "One", "aired_at": minutes[1::144]})
     return {
-        "spots": stacked("spots", TYPED_SPOTS),
-        "responses": stacked("responses", TYPED_RESPONSES, flood, swell),
+        "spots": stacked("spots", TYPED_SPOTS, daily),
+        "responses": stacked("responses", TYPED_RESPONSES, flood, swell, trickle),
         "customers": stacked("customers"),
     }
 
@@ -193,6 +198,11 @@ def test_ratios_leave_out_uncosted_and_uncovered_airings(built):
     typed = total(built, "typed")
     assert (typed.tv_responses, typed.cost) == pytest.approx((2, 200))
     assert typed.cost_per_response == pytest.approx(200)
+
+
+def test_an_outage_with_a_trickle_is_not_charged_to_its_airings(built):
+    airings = of_brand(built, "fct_airing_responses", "trickle")
+    assert (airings.status == "ok").tolist() == (airings.aired_at.dt.day != OUTAGE_DAY).tolist()
 
 
 def test_revenue_follows_credit(built, worlds):

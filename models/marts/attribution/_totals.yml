@@ -37,8 +37,8 @@ models:
       - name: status
         data_type: varchar
         description: >
-          `ok`; `partly_covered` when it aired just before the responses begin; or, with no
-          estimate, `no_responses` when they do not cover it and `times_too_coarse`.
+          `ok`; `partly_covered` when it aired just before the responses begin or in an outage; or,
+          with no estimate, `no_responses` when they do not cover it and `times_too_coarse`.
         constraints: [type: not_null]
       - name: tv_responses
         data_type: double

@@ -8,9 +8,11 @@ import pandas as pd
 import pyarrow as pa
 from scipy import special
 
-from afterspot.attribution.arrays import NONE, Floats, Ints, sum_by
+from afterspot.attribution.arrays import DAY_S, NONE, Flags, Floats, Ints, sum_by
 from afterspot.attribution.mixture import Fit
 from afterspot.attribution.streams import Stream
+from afterspot.attribution.timeline import DUE_IN_A_HOLE
+from afterspot.trickles import due_on_trickle_days
 
 DIMENSIONS = ("total", "station", "daypart", "creative")
 # Before any response, a station or creative is taken to lie this far from its like, in logs.
@@ -49,7 +51,7 @@ def as_table(
     airings = totals.by(np.arange(len(aired)), of_airings=True)
     aired_s = aired["aired_s"].to_numpy()
     starts_s, ends_s = fit.streams[0].timeline.span_after(aired_s)
-    is_covered = (aired_s >= starts_s - GRACE_S) & (aired_s < ends_s)
+    is_covered = (aired_s >= starts_s - GRACE_S) & (aired_s < ends_s) & ~_in_outage(fit, aired_s)
     parts.append(
         _rows("airing", brand, airings | {"airing_number": numbers, "is_covered": is_covered})
     )
@@ -60,6 +62,17 @@ def as_table(
         columns["airing_number"] = numbers[examples]
         parts.append(_rows("group", brand, columns))
     return pa.concat_tables([*parts, *(_rows("lag", brand, curve) for curve in _lag_curves(fit))])
+
+
+def _in_outage(fit: Fit, aired_s: Ints) -> Flags:
+    """Flag the airings on days when the background, which they cannot move, all but vanished."""
+    timeline = fit.streams[0].timeline
+    day = timeline.local_s // DAY_S - timeline.local_s.min() // DAY_S
+    daily = np.sum([sum_by(day[s.cell], s.background, day.max() + 1) for s in fit.streams], axis=0)
+    due = due_on_trickle_days(daily)
+    run = np.cumsum(due == 0)
+    is_outage = (due > 0) & (np.bincount(run, due)[run] >= DUE_IN_A_HOLE)
+    return np.asarray(is_outage[day[timeline.cell_of(aired_s).clip(0)]])
 
 
 def _lag_curves(fit: Fit) -> Iterator[dict[str, Any]]:
