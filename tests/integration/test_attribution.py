@@ -92,7 +92,12 @@ def inputs(worlds):
 
 @pytest.fixture(scope="module")
 def built(build, data_folder, inputs):
-    return build(data_folder({"timezone": "UTC"}, **inputs), MARTS)
+    folder = data_folder({"timezone": "UTC"}, **inputs)
+    (folder / "responses").mkdir()
+    (folder / "responses.parquet").rename(folder / "responses" / "exact.parquet")
+    by_minute = pd.DataFrame({"responded_at": [at(minute) for minute in range(-9000, -8980)]})
+    by_minute.assign(brand="trickle").to_parquet(folder / "responses" / "rounded.parquet")
+    return build(folder, MARTS)
 
 
 def of_brand(built, mart, brand):
@@ -203,6 +208,11 @@ def test_ratios_leave_out_uncosted_and_uncovered_airings(built):
 def test_an_outage_with_a_trickle_is_not_charged_to_its_airings(built):
     airings = of_brand(built, "fct_airing_responses", "trickle")
     assert (airings.status == "ok").tolist() == (airings.aired_at.dt.day != OUTAGE_DAY).tolist()
+
+
+def test_each_export_of_a_channel_has_its_own_precision(built):
+    grains = of_brand(built, "int_response_candidates", "trickle")
+    assert (grains.grain_s == np.where(grains.responded_at < NOON, 60, 1)).all()
 
 
 def test_revenue_follows_credit(built, worlds):

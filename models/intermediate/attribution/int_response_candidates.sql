@@ -4,7 +4,7 @@ with settings as (
 
 responses as (
     select
-        staged.* exclude (source_file, source_row),
+        staged.* exclude (source_row),
         links.customer_row,
         timezone(settings.timezone, staged.responded_at) as local_clock,
         floor(epoch(staged.responded_at))::bigint as responded_s,
@@ -23,6 +23,7 @@ grains as (
     select
         brand,
         channel,
+        source_file,
         case
             when count(*) < 20 then 1
             when avg((epoch(local_clock) % 3600 = 0)::integer) > 0.9 then 3600
@@ -32,18 +33,33 @@ grains as (
             else 1
         end as grain_s
     from responses
-    group by all
+    group by grouping sets ((brand, channel), (brand, channel, source_file))
+),
+
+-- One export may be coarser than the rest of its channel.
+file_grains as (
+    select
+        brand,
+        channel,
+        source_file,
+        greatest(
+            grain_s, max(grain_s) filter (source_file is null) over (partition by brand, channel)
+        ) as grain_s
+    from grains
 ),
 
 -- A response logged at 20:15 may answer an airing at 20:15:40, so lags run to its last second.
 timed as (
     select
-        responses.*,
-        grains.grain_s,
-        responses.responded_s + grains.grain_s - 1 as latest_s
+        responses.* exclude (source_file),
+        file_grains.grain_s,
+        responses.responded_s + file_grains.grain_s - 1 as latest_s
     from responses
-    inner join grains
-        on responses.brand = grains.brand and responses.channel is not distinct from grains.channel
+    inner join file_grains
+        on
+            responses.brand = file_grains.brand
+            and responses.channel is not distinct from file_grains.channel
+            and responses.source_file = file_grains.source_file
 ),
 
 last_opened as (
