@@ -15,7 +15,7 @@ from afterspot.inputs.files import empty_query, read_file, read_table, with_advi
 from afterspot.inputs.names import fill_brands, unify_names
 from afterspot.inputs.overlaps import drop_overlaps, keep_session_starts, replaces
 from afterspot.inputs.parts import Part, Store
-from afterspot.inputs.repeated_hour import place_repeated_hours
+from afterspot.inputs.repeated_hour import place_repeated_hours, skip_breaks_in_repeated_hours
 from afterspot.inputs.repeats import repeated_responses, repeated_sessions
 from afterspot.inputs.schema import INPUTS, RAW_SCHEMA
 from afterspot.inputs.settings import InputSettings
@@ -143,6 +143,7 @@ def _reconcile(store: Store, settings: Settings, loaded: Loaded) -> None:
     fill_brands(every)
     for part in inputs["sessions"] + inputs["responses"]:
         place_repeated_hours(store, part)
+    skip_breaks_in_repeated_hours(store, inputs["breaks"], inputs["viewing"])
     keep_session_starts(store, inputs["sessions"])
     for part in inputs["sessions"]:
         problems += guards.session_problems(store, part) + repeated_sessions(store, part)

@@ -79,3 +79,16 @@ def place_repeated_hours(store: Store, part: Part) -> None:
                 f"from ({part.query})"
             )
             part.take_census(store)
+
+
+def skip_breaks_in_repeated_hours(store: Store, breaks: list[Part], viewing: list[Part]) -> None:
+    """Local times add the two runs' viewers together, so neither's audience can be known."""
+    reason = "in the hour that the clocks repeat, whose audience needs times in UTC"
+    local_zones = sorted({zone for part in breaks + viewing for zone in part.reading.zones})
+    hours = [(at - by, at + by) for zone in local_zones for at, by in zones.repeated_hours(zone)]
+    for part in (part for part in breaks if part.census):
+        first, last = (seconds * SECOND for seconds in part.span_s())
+        for start, end in hours:
+            if first < end and start < last:
+                overlaps = f"epoch_us(starts_at) < {end} and epoch_us(ends_at) > {start}"
+                part.drop(store, store.row_numbers(part.where(overlaps)), "skipped", reason)

@@ -66,3 +66,10 @@ def test_rows_split_by_an_unused_column_are_not_a_second_run(read):
         loaded = read({"sessions.parquet": split.sort_values(order)}, timezone=NEW_YORK)
         assert sorted(loaded["sessions"].started_at) == true.utc.tolist()
         assert "Nothing tells the two runs" in loaded.notes("sessions.parquet")
+
+
+@pytest.mark.parametrize(("offset", "kept"), [("", 2), ("-04:00", 3)])
+def test_a_break_in_the_repeated_hour_needs_times_with_offsets(read, offset, kept):
+    rows = [f"A,2026-11-01 0{n}:10:00{offset},2026-11-01 0{n}:12:00{offset}" for n in (0, 1, 2)]
+    files = {"breaks.csv": "\n".join(["station,starts_at,ends_at", *rows])}
+    assert len(read(files, timezone="America/New_York")["breaks"]) == kept
