@@ -60,11 +60,11 @@ unit_tests:
       - input: ref('stg_responses')
         format: csv
         rows: |
-          response_uid,brand,tracking_key,responded_at
-          early,x,k,1970-01-01 00:00:09+00
-          first,x,k,1970-01-01 00:00:10+00
-          last,x,k,1970-01-01 00:01:09+00
-          late,x,k,1970-01-01 00:01:10+00
+          response_uid,brand,tracking_key,responded_at,source_file
+          early,x,k,1970-01-01 00:00:09+00,a.csv
+          first,x,k,1970-01-01 00:00:10+00,a.csv
+          last,x,k,1970-01-01 00:01:09+00,a.csv
+          late,x,k,1970-01-01 00:01:10+00,a.csv
     expect:
       format: csv
       rows: |
