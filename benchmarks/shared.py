@@ -1,13 +1,19 @@
 """What the benchmarks share: their arguments, their tables, and timing a whole command."""
 
 import argparse
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+# A child's peak memory starts at its parent's, so a small process stands in between.
+PEAK_OF = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def parse_arguments(description: str | None) -> argparse.Namespace:
@@ -32,8 +38,7 @@ def time_command(program: str, *arguments: object, **options: object) -> Cost:
     """Run a program of this environment, such as `afterspot` or `dbt`, in a process of its own."""
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1e6)
+    run = subprocess.run(
+        [sys.executable, "-c", PEAK_OF, *command], stdout=subprocess.PIPE, check=True, **options
+    )
+    return Cost(time.perf_counter() - started, int(run.stdout) / 1e6)
