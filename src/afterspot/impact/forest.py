@@ -19,7 +19,7 @@ SCHEMA = pa.schema({"airing_id": pa.string()} | dict.fromkeys(MEASURES, pa.float
 # Below this, a forest mostly repeats its examples' noise.
 FEWEST_INDIVIDUAL_ADS = 30
 # Each tree sees at most this many ads. That is quicker, and averages away more of their noise.
-MOST_ADS_PER_TREE = 250
+MOST_ADS_PER_TREE = 125
 # A label seen less often than this, such as an order number, says nothing about other airings.
 FEWEST_PER_LABEL = 3
 
