@@ -8,7 +8,7 @@ market's traffic only around its logged airings, and takes an unlogged response 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import median_abs_deviation
+import pandas as pd
 
 from afterspot.lift.arrays import Flags, Floats, Ints, ratio
 from afterspot.lift.inputs import Parts, Traffic
@@ -17,6 +17,7 @@ from afterspot.lift.screening import CAP_SDS, DECISIVE_Z, OFFSETS_H, OTHER_DAYS,
 
 WINDOW_S = 180
 SAME_MOMENT_S = 90
+SDS_PER_MAD = 1.4826
 # Fewer could all land in one surge.
 FEWEST_AIRINGS = 8
 
@@ -29,8 +30,6 @@ class Misplaced:
 
 def find_misplaced(model: Model, traffic: Traffic, splits: list[Parts]) -> list[Misplaced]:
     """Return the parts with no response as logged and a decisive one elsewhere, clearest first."""
-    steps = _steps(model, traffic, OFFSETS_H)
-    spread = max(float(np.sqrt(np.mean(steps[steps != 0] ** 2))), 1) if steps.any() else 1
     measured, error = model.measurements()
     found = []
     for parts in splits:
@@ -40,23 +39,26 @@ def find_misplaced(model: Model, traffic: Traffic, splits: list[Parts]) -> list[
             np.bincount(codes, weights * measured / error),
             np.sqrt(np.bincount(codes, weights**2 / error)),
         )
-        z_scores = _z_scores(steps / spread, codes, weights)
+        is_suspect = (given < DECISIVE_Z) & (np.bincount(codes, weights > 0) >= FEWEST_AIRINGS)
+        if not is_suspect.any():
+            continue
+        z_scores = _z_scores(_steps(model, traffic, OFFSETS_H), codes, weights)
         # A habit of the traffic, such as a rise on the hour, shows at every offset.
-        scatter = np.maximum(median_abs_deviation(z_scores, axis=0, scale="normal"), 1)
-        best = (z_scores.max(axis=0) - np.median(z_scores, axis=0).clip(0)) / scatter
-        is_suspect = (best > DECISIVE_Z) & (given < np.maximum(RESPONSE_Z, best / 4))
-        is_suspect &= np.bincount(codes, weights > 0) >= FEWEST_AIRINGS
+        usual = np.median(z_scores, axis=0)
+        scatter = np.maximum(SDS_PER_MAD * np.median(np.abs(z_scores - usual), axis=0), 1)
+        best = (z_scores.max(axis=0) - usual.clip(0)) / scatter
+        is_suspect &= (best > DECISIVE_Z) & (given < np.maximum(RESPONSE_Z, best / 4))
         for code in np.flatnonzero(is_suspect):
             hours = int(OFFSETS_H[z_scores[:, code].argmax()])
             other_days = _steps(model, traffic, hours + 24 * np.array(OTHER_DAYS))
-            routine = np.median(_z_scores(other_days / spread, codes, weights)[:, code])
+            routine = np.median(_z_scores(other_days, codes, weights)[:, code])
             if z_scores[:, code].max() - routine > DECISIVE_Z:
                 found.append((best[code], Misplaced(parts.names[code], hours)))
     return [part for _, part in sorted(found, key=lambda pair: -pair[0])]
 
 
 def _steps(model: Model, traffic: Traffic, offsets_h: Ints) -> Floats:
-    """The unexplained rise in traffic at each airing's time plus each offset, in Poisson errors."""
+    """The unexplained rise in traffic at each airing's time plus each offset, in usual errors."""
     timeline, market = model.timeline, model.airings.market
     bins, times_s = timeline.whole_bins, timeline.whole_position_s
     tv = model.whole_responses.series(np.maximum(model.sizes, 0), bins)
@@ -80,7 +82,7 @@ def _steps(model: Model, traffic: Traffic, offsets_h: Ints) -> Floats:
         is_usable &= ~_is_near(moved_s, times_s[here | (market < 0)])
         rise = (left[..., 1] - left[..., 0]) / np.sqrt(counted.sum(axis=-1) + 1)
         steps[:, here] = rise * is_usable
-    return steps
+    return steps / np.sqrt(max(ratio(np.sum(steps**2), np.count_nonzero(steps)), 1))
 
 
 def _sum_before(series: Floats | Flags, edges: Floats) -> Floats:
@@ -96,8 +98,9 @@ def _is_near(times_s: Floats, others_s: Floats) -> Flags:
 
 def _is_first_of_moment(model: Model, codes: Ints) -> Flags:
     """A part's airings that see the same traffic count once."""
-    keys = np.column_stack([codes, model.airings.market, model.airings.aired_at_s // WINDOW_S])
-    return np.isin(np.arange(len(codes)), np.unique(keys, axis=0, return_index=True)[1])
+    moment = model.airings.aired_at_s // WINDOW_S
+    keys = pd.DataFrame({"part": codes, "market": model.airings.market, "moment": moment})
+    return ~keys.duplicated().to_numpy()
 
 
 def _z_scores(steps: Floats, codes: Ints, weights: Floats) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
 from afterspot.lift.inputs import Airings, Brand, Counts, Parts, Traffic
@@ -68,7 +69,7 @@ def fit_brands(
     settings: Settings,
 ) -> pa.Table:
     """One row per brand that has airings."""
-    brands = list(_read_brands(airings, dimensions, traffic, session_bins, settings))
+    brands = _read_brands(airings, dimensions, traffic, session_bins, settings)
     rows = map_tasks(_fit_as_row, brands, settings.scheduler)
     return pa.concat_tables([SCHEMA.empty_table(), *rows])
 
@@ -111,14 +112,15 @@ def _read_labels(
     dimensions: DuckDBPyRelation, airing_ids: pd.Series
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Each dimension's codes and values, with the dimensions most likely to matter first."""
-    table = dimensions.select("priority, dimension, airing_id, value").df()
-    table["row"] = pd.Index(airing_ids).get_indexer(table["airing_id"])
-    table["value_count"] = table.groupby("dimension")["value"].transform("nunique")
-    labels, values = {}, {}
-    for (_, _, dimension), rows in table.groupby(["priority", "value_count", "dimension"]):
-        codes, values[dimension] = pd.factorize(rows["value"], sort=True)
+    found = dimensions.select("priority, dimension, value, airing_id").to_arrow_table()
+    table = found.drop_columns("airing_id").to_pandas()
+    table["row"] = pc.index_in(found["airing_id"], pa.array(airing_ids)).to_numpy()
+    labels, values, ranks = {}, {}, {}
+    for (priority, dimension), rows in table.groupby(["priority", "dimension"]):
+        codes, distinct = pd.factorize(rows["value"], sort=True)
         labels[dimension] = codes[np.argsort(rows["row"].to_numpy())]
-    return labels, {name: each.to_numpy(object) for name, each in values.items()}
+        values[dimension], ranks[dimension] = distinct.to_numpy(object), (priority, len(distinct))
+    return {name: labels[name] for name in sorted(ranks, key=ranks.__getitem__)}, values
 
 
 def _read_traffic(
@@ -135,10 +137,10 @@ def _read_traffic(
             f"{key} as name, ((bin_start_s - {start_s}) // {bin_s})::integer as bin, "
             "sum(sessions::decimal(18, 6))::double as sessions",
             "all",
-        ).df()
+        ).to_arrow_table()
         return {
             str(name): Counts(part["bin"].to_numpy(), part["sessions"].to_numpy())
-            for name, part in table.sort_values("bin").groupby("name")
+            for name, part in table.sort_by("bin").to_pandas().groupby("name")
         }
 
     present = bins.filter("sessions > 0")
