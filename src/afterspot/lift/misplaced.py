@@ -82,7 +82,8 @@ def _steps(model: Model, traffic: Traffic, offsets_h: Ints) -> Floats:
         is_usable &= ~_is_near(moved_s, times_s[here | (market < 0)])
         rise = (left[..., 1] - left[..., 0]) / np.sqrt(counted.sum(axis=-1) + 1)
         steps[:, here] = rise * is_usable
-    return steps / np.sqrt(max(ratio(np.sum(steps**2), np.count_nonzero(steps)), 1))
+    variance = float(np.sum(steps**2)) / max(int(np.count_nonzero(steps)), 1)
+    return steps / max(variance, 1) ** 0.5
 
 
 def _sum_before(series: Floats | Flags, edges: Floats) -> Floats:
