@@ -71,7 +71,7 @@ def test_other_areas_get_a_line_each(marts):
         ("update fct_lift_summary set verdict = 'hold'", "stands out clearly", "Buy "),
         (TOTAL.format("target_cost_per_lift = 5"), "your target is 5.00", "Unknown"),
         ("update fct_attribution_summary set tv_responses_lower = 0.1", "been none", "50.00 each"),
-        ("update dim_airings set cost = null", "Cost Not logged", "Cost 0"),
+        ("update dim_airings set cost = null, counted_cost = null", "Cost Not logged", "Cost 0"),
         ("update dim_run set interval_level = 0.8", "80% interval", "95%"),
         ("update dim_airings set brand = 'a' || chr(27) || '[2J'", "a [2J", "\x1b"),
     ],
