@@ -25,6 +25,12 @@ def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
     )
 
 
+def is_near(values: Floats, others: Floats, reach: float) -> Flags:
+    """Whether each value has one of the others within `reach` of it."""
+    others = np.sort(others)
+    return np.searchsorted(others, values + reach) > np.searchsorted(others, values - reach)
+
+
 def group_mean(group: Ints, values: Floats, weights: Floats) -> Floats:
     """Give each entry the weighted mean of its group, or zero if the group has no weight."""
     return ratio(np.bincount(group, values * weights), np.bincount(group, weights))[group]

@@ -140,13 +140,12 @@ def _refuse_misplaced_parts(brand: Brand, model: Model, is_modelled: Flags) -> N
     splits = [parts.only(is_modelled) for parts in brand.splits]
     if found := find_misplaced(model, brand.traffic, splits):
         shows, zone = _describe_offset(found[0].hours)
-        others = listed([f"{part.name} ({part.hours:+d} h)" for part in found[1:]])
+        others = [f"{part.name} ({part.hours:+d} h)" for part in found[1:]]
+        also = f" Also out: {listed(others)}." if others else ""
         raise InputError(
             f"spots: for brand {brand.name!r}, {found[0].name} {shows}. Its clock is in another "
             f"zone, {zone}. In afterspot.yml, set `timezone` for its file under "
-            "`inputs.spots.files`, or give the file a time zone column if it mixes zones."
-            + f" Also out: {others}."
-            * (len(found) > 1)
+            f"`inputs.spots.files`, or give the file a time zone column if it mixes zones.{also}"
         )
 
 

@@ -6,11 +6,12 @@ market's traffic only around its logged airings, and takes an unlogged response 
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from afterspot.lift.arrays import Flags, Floats, Ints, ratio
+from afterspot.lift.arrays import Flags, Floats, Ints, is_near, ratio
 from afterspot.lift.inputs import Parts, Traffic
 from afterspot.lift.model import Model
 from afterspot.lift.screening import CAP_SDS, DECISIVE_Z, OFFSETS_H, OTHER_DAYS, RESPONSE_Z
@@ -31,6 +32,8 @@ class Misplaced:
 def find_misplaced(model: Model, traffic: Traffic, splits: list[Parts]) -> list[Misplaced]:
     """Return the parts with no response as logged and a decisive one elsewhere, clearest first."""
     measured, error = model.measurements()
+    # Every split has the same steps, and most logs have no suspect that needs them.
+    steps = cache(lambda: _steps(model, traffic, OFFSETS_H))
     found = []
     for parts in splits:
         codes = parts.codes
@@ -42,7 +45,7 @@ def find_misplaced(model: Model, traffic: Traffic, splits: list[Parts]) -> list[
         is_suspect = (given < DECISIVE_Z) & (np.bincount(codes, weights > 0) >= FEWEST_AIRINGS)
         if not is_suspect.any():
             continue
-        z_scores = _z_scores(_steps(model, traffic, OFFSETS_H), codes, weights)
+        z_scores = _z_scores(steps(), codes, weights)
         # A habit of the traffic, such as a rise on the hour, shows at every offset.
         usual = np.median(z_scores, axis=0)
         scatter = np.maximum(SDS_PER_MAD * np.median(np.abs(z_scores - usual), axis=0), 1)
@@ -79,7 +82,7 @@ def _steps(model: Model, traffic: Traffic, offsets_h: Ints) -> Floats:
         )
         is_usable = (missing.sum(axis=-1) == 0) & (edges[..., 0] > 0) & (edges[..., -1] < bins)
         # A west feed or a +1 channel repeats another station, whose response is not its own.
-        is_usable &= ~_is_near(moved_s, times_s[here | (market < 0)])
+        is_usable &= ~is_near(moved_s, times_s[here | (market < 0)], SAME_MOMENT_S)
         rise = (left[..., 1] - left[..., 0]) / np.sqrt(counted.sum(axis=-1) + 1)
         steps[:, here] = rise * is_usable
     variance = float(np.sum(steps**2)) / max(int(np.count_nonzero(steps)), 1)
@@ -89,12 +92,6 @@ def _steps(model: Model, traffic: Traffic, offsets_h: Ints) -> Floats:
 def _sum_before(series: Floats | Flags, edges: Floats) -> Floats:
     whole = edges.astype(int).clip(0, len(series) - 1)
     return np.cumsum(series)[whole] - series[whole] * (whole + 1 - edges)
-
-
-def _is_near(times_s: Floats, others_s: Floats) -> Flags:
-    others_s = np.sort(others_s)
-    before, after = (np.searchsorted(others_s, times_s + s * SAME_MOMENT_S) for s in (-1, 1))
-    return after > before
 
 
 def _is_first_of_moment(model: Model, codes: Ints) -> Flags:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import log_ndtr, logsumexp
 
 from afterspot.lift import curve
-from afterspot.lift.arrays import Flags, Floats, Ints, ratio
+from afterspot.lift.arrays import Flags, Floats, Ints, is_near, ratio
 from afterspot.lift.responses import Shapes
 from afterspot.lift.system import System
 from afterspot.lift.timeline import Timeline
@@ -146,8 +146,7 @@ def _routine_z(scores: _Scores, hours: int, sizes: Floats) -> float:
 def _has_repeat(times_s: Floats, station: Ints, offset_s: float) -> Flags:
     """Whether each airing's station has another within two minutes of `offset_s` later."""
     keys = station * 1e10 + times_s
-    before, after = (np.searchsorted(np.sort(keys), keys + offset_s + s) for s in (-120, 120))
-    return after > before
+    return is_near(keys + offset_s, keys, 120)
 
 
 def _station_log_odds(scores: _Scores, station: Ints, sizes: Floats) -> float:

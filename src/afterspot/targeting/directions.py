@@ -97,7 +97,7 @@ class Directions:
         cells = self.evidence.cells
         return cells.sums[is_counted].sum(axis=0, dtype=float), cells.counts[is_counted].sum(axis=0)
 
-    def _buyer_count(self, brand: int) -> int:
+    def buyer_count(self, brand: int) -> int:
         cells = self.evidence.cells
         return int(cells.customers[cells.bought[:, brand] & cells.is_first].sum())
 
@@ -114,7 +114,7 @@ class Directions:
         `reference_share` is what the reference adds to the gap's sampling variance, as a share of
         one customer's.
         """
-        given, count = self.evidence, self._buyer_count(brand)
+        given, count = self.evidence, self.buyer_count(brand)
         gap = np.nan_to_num(means(*self.buyers(brand))[given.scored] - reference)
         gaps = np.nan_to_num(means(*self.elsewhere(brand))[:, given.scored] - held_out_reference)
         concentration = ((given.cells.by_station(brand, given.cells.customers) / count) ** 2).sum()
@@ -123,7 +123,7 @@ class Directions:
         return direction, taste.evidence
 
     def _against_customers(self, brand: int) -> Direction | None:
-        count = self._buyer_count(brand)
+        count = self.buyer_count(brand)
         if min(count, self.customer_count - count) < MIN_CUSTOMERS:
             return None
         kept = (

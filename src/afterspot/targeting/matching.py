@@ -66,14 +66,14 @@ class Matcher:
 
     def match(self, brand: int) -> Match | None:
         """Return None for a brand with too few buyers to describe, or with no station to match."""
-        given, cells = self.evidence, self.evidence.cells
+        given = self.evidence
         profile = given.published_brands[brand]
         if not np.isfinite(profile[given.scored]).any() or not self.cohorts.is_seen.any():
             return None
         direction = self.directions.of(brand)
         return Match(
             direction.method if direction else "closeness",
-            int(cells.customers[cells.bought[:, brand] & cells.is_first].sum()),
+            self.directions.buyer_count(brand),
             self.disparity.between(profile, self.stations),
             self._score(self.cohorts, direction, profile),
             direction.weights if direction else None,
