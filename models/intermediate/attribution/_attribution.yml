@@ -3,6 +3,8 @@ models:
     description: >
       One row per airing, numbered by brand and time, with the window in which it can be answered
       and whether it is a lone spot.
+  - name: int_response_grains
+    description: One row per brand, channel and file of responses, with the precision of its times.
   - name: int_response_candidates
     description: >
       One row per response, with the first and last number of its candidate airings, and what its
@@ -14,7 +16,7 @@ models:
   - name: int_keyed_pairs
     description: >
       One row per candidate airing of a keyed response whose key names exactly one of them, up to
-      200,000 for each brand. `is_cause` is the label.
+      200,000 for each brand, or fewer with many demographics. `is_cause` is the label.
     config:
       materialized: ephemeral
   - name: int_pair_features
@@ -55,6 +57,8 @@ unit_tests:
         rows: |
           airing_number,brand,match_key,opens_s,brand_closes_s,key_closes_s,is_lone
           1,x,K,10,70,70,true
+      - input: ref('int_response_grains')
+        rows: [{brand: x, source_file: a.csv, grain_s: 1}]
       - input: ref('int_response_links')
         rows: [response_uid: early, response_uid: first, response_uid: last, response_uid: late]
       - input: ref('stg_responses')

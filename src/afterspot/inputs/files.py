@@ -9,7 +9,7 @@ import duckdb
 import numpy as np
 
 from afterspot.errors import InputError
-from afterspot.inputs import bulk, discovery, furniture, limits
+from afterspot.inputs import bulk, casts, discovery, furniture, limits
 from afterspot.inputs.account import Account
 from afterspot.inputs.aliases import Aliases
 from afterspot.inputs.blocks import Block, NoTableError, find_blocks, looks_like_data
@@ -157,7 +157,9 @@ def _read_sheet(store: Store, reading: Reading, aliases: Aliases) -> Part:
     queries = []
     if not sheet.is_whole:
         reading.layout, start = blocks[0].layout, blocks[0].start
-        plan = bulk.make_plan(grid.between(start, len(grid)), reading) if len(blocks) == 1 else None
+        plan = (
+            casts.make_plan(grid.between(start, len(grid)), reading) if len(blocks) == 1 else None
+        )
         if plan:
             plain, odd = bulk.load_plain_rows(store, plan, start)
             queries.append(plain)

@@ -147,7 +147,7 @@ def test_a_large_file_reads_as_a_small_one_would(read, monkeypatch, time_format,
         patch.setattr(limits, "CAREFUL_ROWS", 10)
         patch.setattr(limits, "COPIED_CELLS", 10)
         fast = read(files, **options)
-    monkeypatch.setattr("afterspot.inputs.bulk.make_plan", lambda *_: None)
+    monkeypatch.setattr("afterspot.inputs.casts.make_plan", lambda *_: None)
     careful = read(files, **options)
     pd.testing.assert_frame_equal(fast["sessions"], careful["sessions"])
     assert fast.files["sessions.csv"]["outcomes"] == careful.files["sessions.csv"]["outcomes"]
@@ -162,6 +162,6 @@ def test_ids_with_spaces_read_the_same_in_a_large_file(read, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(limits, "CAREFUL_ROWS", 10)
         fast = read(files)
-    monkeypatch.setattr("afterspot.inputs.bulk.make_plan", lambda *_: None)
+    monkeypatch.setattr("afterspot.inputs.casts.make_plan", lambda *_: None)
     pd.testing.assert_frame_equal(fast["responses"], read(files)["responses"])
     assert {"Order 7", "Order B", "Order C"} <= set(fast["responses"].response_id)
