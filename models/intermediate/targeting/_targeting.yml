@@ -74,3 +74,23 @@ unit_tests:
         both_in_window,,
         one_in_window,TWO,Quiz
         none_in_window,,
+
+  - name: lift_that_fails_its_placebo_check_is_no_evidence
+    model: int_buy_evidence
+    given:
+      - input: ref('dim_airings')
+        rows:
+          - {airing_id: a, brand: x, station: One, counted_cost: 10}
+          - {airing_id: b, brand: y, station: One, counted_cost: 10}
+      - input: ref('fct_airing_lift')
+        rows: [{airing_id: a, brand: x, lift: 5}, {airing_id: b, brand: y, lift: 5}]
+      - input: ref('fct_lift_check')
+        rows: [{brand: x, placebo_verdict: review}, {brand: y, placebo_verdict: fail}]
+      - {input: ref('fct_station_match'), rows: []}
+      - {input: ref('fct_lift_summary'), rows: []}
+      - {input: ref('fct_attribution_summary'), rows: []}
+      - {input: ref('fct_airing_responses'), rows: []}
+    expect:
+      rows:
+        - {brand: x, lift: 5, is_measured: true}
+        - {brand: y, lift: null, is_measured: false}
